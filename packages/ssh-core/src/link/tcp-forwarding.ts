@@ -6,6 +6,7 @@ import type { TcpListener } from './types.js';
 import { channelId } from '../wire/internals.js';
 import type { Address, Binding, FarEnd, Forwarded } from '../wire/transport.js';
 import type { Link } from './link.js';
+import { keepsToLoopback } from './loopback-trial.js';
 import { TcpStream } from './tcp-stream.js';
 import { fitWindow } from './windows.js';
 
@@ -14,8 +15,6 @@ const MOST_PICKS = 5;
 const PROBE_TIMEOUT_MS = 5000;
 /** OpenSSH binds this name to both loopback addresses. */
 const LOOPBACK_NAME = 'localhost';
-/** Only a listener on every address answers here. Outside Linux, nothing does. */
-const OTHER_LOOPBACK = '127.0.0.2';
 const CALL_TIMEOUT_MS = 1500;
 
 /** A listener whose connections can be sent elsewhere for a while. */
@@ -29,6 +28,7 @@ export class TcpForwarding {
   readonly #onIdle: () => void;
   readonly #streams = new Map<number, TcpStream>();
   readonly #masterStreams = new Set<Duplex>();
+  #keepsToLoopback = false;
 
   constructor(link: Link, onIdle: () => void) {
     this.#link = link;
@@ -87,7 +87,18 @@ export class TcpForwarding {
   }
 
   async #refuseIfPublic(listener: Listening, signal: AbortSignal | undefined): Promise<void> {
-    if (await this.#isOnLoopback(listener, signal)) return;
+    // That is a setting of the server's, which holds for the whole login.
+    this.#keepsToLoopback ||= await keepsToLoopback({
+      software: this.#link.transport.internals.software,
+      reaches: async (host) =>
+        (await this.#call(listener, { host, timeoutMs: CALL_TIMEOUT_MS, signal })) === 'us',
+      bind: (address) =>
+        this.#bind(address, (stream) => stream.destroy(), signal).catch((error: unknown) => {
+          if (signal?.aborted || this.#link.retired) throw error;
+          return undefined;
+        }),
+    });
+    if (this.#keepsToLoopback) return;
     throw new SshError(
       'EUNSUPPORTED',
       `${this.#link.alias} may listen on every interface whatever it is asked, and through OpenSSH we cannot turn other machines away`,
@@ -95,31 +106,6 @@ export class TcpForwarding {
         hint: 'Set "GatewayPorts clientspecified" in its sshd_config, or use the built-in transport.',
       },
     );
-  }
-
-  /** False also where that cannot be shown. */
-  async #isOnLoopback(listener: Listening, signal: AbortSignal | undefined): Promise<boolean> {
-    const reaches = async (host: string): Promise<boolean> =>
-      (await this.#call(listener, { host, timeoutMs: CALL_TIMEOUT_MS, signal })) === 'us';
-    if (await reaches(OTHER_LOOPBACK)) return false;
-    // Dropbear never widens an address, but takes both loopbacks for either.
-    if (/^dropbear/i.test(this.#link.transport.internals.software ?? '')) return true;
-    if (await this.#bindsLoopbacksApart(signal)) return true;
-    // That fails with no IPv6 too. The first call then decides, if calls arrive at all.
-    return (await reaches('127.0.0.1')) && !(await reaches('::1'));
-  }
-
-  /** A server that listens everywhere cannot give one port to two listeners. */
-  async #bindsLoopbacksApart(signal: AbortSignal | undefined): Promise<boolean> {
-    const bind = (host: string, port: number): Promise<Listening | undefined> =>
-      this.#bind({ host, port }, (stream) => stream.destroy(), signal).catch((error: unknown) => {
-        if (signal?.aborted || this.#link.retired) throw error;
-        return undefined;
-      });
-    const first = await bind('127.0.0.1', 0);
-    const second = first && (await bind('::1', first.port).finally(() => first.close()));
-    await second?.close();
-    return second !== undefined;
   }
 
   /** Calls a listener's port from the server, to see who answers. */

@@ -204,25 +204,25 @@ describe.concurrent('TCP', () => {
   });
 
   test('gives up a picked port that another program has on IPv4', async (context) => {
-    const requests = [];
+    const [picked, cancelled] = [[], []];
     let next = 4000;
     const onConnection = (client) =>
       client
-        .on('request', (accept, _reject, name, { bindPort }) => {
-          requests.push(`${name} ${bindPort}`);
-          accept(bindPort || next++);
+        .on('request', (accept, _reject, name, { bindAddr, bindPort }) => {
+          const port = bindPort || next++;
+          // Through a master there are trial binds too, at other addresses.
+          if (bindAddr === 'localhost') (name === 'tcpip-forward' ? picked : cancelled).push(port);
+          // OpenSSH wants no answer to a cancel.
+          accept?.(port);
         })
         .on('tcpip', (accept, _reject, { destIP, destPort }) => {
           accept();
-          if (destPort === 4001 && destIP === '127.0.0.1')
-            client.forwardOut('localhost', 4001, '127.0.0.1', 1, () => 0);
+          if (destPort === picked[1] && destIP === '127.0.0.1')
+            client.forwardOut('localhost', destPort, '127.0.0.1', 1, () => 0);
         });
     const server = await started(context, startOddServer({ onConnection }));
     let calls = 0;
     const listener = await (await open(context, server)).listenTcp(0, () => calls++);
-    context.expect([listener.port, calls]).toEqual([4001, 0]);
-    context
-      .expect(requests)
-      .toEqual(['tcpip-forward 0', 'cancel-tcpip-forward 4000', 'tcpip-forward 0']);
+    context.expect([picked, cancelled, calls]).toEqual([[4000, listener.port], [4000], 0]);
   });
 });
