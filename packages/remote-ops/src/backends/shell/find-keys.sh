@@ -4,8 +4,6 @@
 
 # Inputs
 : "${path?}"        # The absolute path.
-: "${names?}"       # Patterns for find's -name, with slashes between them.
-: "${ignore_case?}" # For those.
 : "${with_links?}"  # Whether a link to such a file counts.
 : "${key_pattern?}" # An extended regex for the start of a key.
 : "${key_blocks?}"  # Only a file of fewer blocks of 512 bytes is looked into.
@@ -22,13 +20,7 @@ export PICK_KEYS="$pick_keys" KEY_PATTERN="$key_pattern" KEY_BLOCKS="$key_blocks
 echo a | grep -Eq a || fail 'grep is missing, or was killed'
 find -L . -prune -size +0 -exec true {} + || exit
 
-name_test=-name
-[ -z "$ignore_case" ] || name_test=-iname
-set --
-IFS=/
-for name in $names; do set -- "$@" -o "$name_test" "$name"; done
-unset IFS
-shift
+. ./name-tests.sh
 # shellcheck disable=SC2016 # It is a script of its own.
 set -- \( "$@" \) -exec sh -c 'eval "$PICK_KEYS"' sh {} +
 if [ "$with_links" ]; then set -- ! -type d "$@"; else set -- -type f "$@"; fi

@@ -8,8 +8,7 @@
 # Inputs
 : "${path?}"         # The absolute path.
 : "${pattern?}"      # An extended regex, or empty to find names.
-: "${names?}"        # Patterns for find's -name, with slashes between them.
-: "${ignore_case?}"  # For both of those.
+: "${ignore_case?}"  # For that, and for the names.
 : "${context?}"      # How many lines to print on each side of a match.
 : "${most_matches?}" # In one file.
 : "${search_files?}" # The text of search-files.sh.
@@ -49,13 +48,7 @@ if [ ! -d "$path" ]; then
 fi
 enter_folder "$path"
 
-name_test=-name
-[ -z "$ignore_case" ] || name_test=-iname
-set --
-IFS=/
-for name in $names; do set -- "$@" -o "$name_test" "$name"; done
-unset IFS
-shift
+. ./name-tests.sh
 
 # find_outside_kernel FIND_ARGUMENT...
 find_outside_kernel() {
