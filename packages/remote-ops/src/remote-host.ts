@@ -95,7 +95,7 @@ export class RemoteHost {
     const { track = [], guard, loginAs } = options;
     const isPlain = track.length === 0 && guard !== true && loginAs === undefined;
     return isPlain
-      ? this.#runner.exec(command, options)
+      ? this.#runner.exec(command, { ...options, makesFiles: true })
       : execTracked(this.#runner, command, options);
   }
 
@@ -125,13 +125,13 @@ export class RemoteHost {
   /** As `exec`, but every way that a started command can end is a value to switch on. */
   async run(command: Command, options: ExecOptions = {}): Promise<Outcome> {
     checkExec(command, options);
-    return this.#runner.run(command, options);
+    return this.#runner.run(command, { ...options, makesFiles: true });
   }
 
   /** Starts a command and hands over its streams. */
   async start(command: Command, options: StartOptions = {}): Promise<RemoteProcess> {
     checkOptions(options, START_OPTIONS);
-    return this.#runner.start(command, options);
+    return this.#runner.start(command, { ...options, makesFiles: true });
   }
 
   /**

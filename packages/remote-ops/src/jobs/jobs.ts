@@ -16,6 +16,7 @@ import type {
   JobOptions,
   JobPage,
   JobResult,
+  JobStatus,
   ReadJobOptions,
   RunJobOptions,
 } from './types.js';
@@ -57,7 +58,9 @@ export class Jobs {
     checkOptions(options, { ...JOB_OPTIONS, waitMs: 'number', maxBytes: 'number' });
     checkArgument('waitMs', options.waitMs, 'number');
     checkInteger('maxBytes', options.maxBytes, 0);
-    return runJob(this.#runner, command, options);
+    const result = await runJob(this.#runner, command, options);
+    this.#note(result.id, result);
+    return result;
   }
 
   /** A job's status and a page of its output. */
@@ -70,7 +73,11 @@ export class Jobs {
     });
     checkArgument('id', id, 'string');
     const job = parseJobId(id);
-    return asAccount(this.#runner, job.account, (runner) => readJob(runner, job, options));
+    const page = await asAccount(this.#runner, job.account, (runner) =>
+      readJob(runner, job, options),
+    );
+    this.#note(formatJobId(job), page);
+    return page;
   }
 
   /** Ends a job's whole tree: TERM, and KILL a second later. False if nothing of it was running. */
@@ -79,14 +86,22 @@ export class Jobs {
     checkArgument('id', id, 'string');
     const job = parseJobId(id);
     const sudo = { password: this.#runner.elevation?.password };
-    return asAccount(this.#runner, job.account, (runner) =>
+    const wasRunning = await asAccount(this.#runner, job.account, (runner) =>
       stopJob(runner, job, { ...options, sudo }),
     );
+    this.#runner.noteJob(formatJobId(job), false);
+    return wasRunning;
   }
 
   /** The jobs that this login has on the host, whichever program started them. */
   async list(options: Abortable = {}): Promise<JobList> {
     checkOptions(options, { signal: 'signal' });
-    return listJobs(this.#runner, options);
+    const list = await listJobs(this.#runner, options);
+    for (const job of list.jobs) this.#note(job.id, job);
+    return list;
+  }
+
+  #note(id: string, { state }: JobStatus): void {
+    this.#runner.noteJob(id, state === 'running');
   }
 }

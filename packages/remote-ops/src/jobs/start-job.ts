@@ -1,4 +1,4 @@
-import { hasCode } from '@mcp-ssh/ssh-core';
+import { hasCode, mayHaveHappened } from '@mcp-ssh/ssh-core';
 import { RemoteError, type RemoteErrorCode } from '../errors.js';
 import { pageableEncoding } from '../output/paging/pager.js';
 import { checkRequest } from '../process/check-request.js';
@@ -44,11 +44,16 @@ export async function startJob(
   const shown = typeof command === 'string' ? command : (options.label ?? 'a script');
   const purpose = `start ${id.name}: ${shown}`;
 
+  runner.noteJob(formatJobId(id), true);
   try {
-    const { failure } = await watch(runner, script, { waitMs, signal, onReport, purpose });
+    const watching = { waitMs, signal, onReport, purpose, makesFiles: true };
+    const { failure } = await watch(runner, script, watching);
     if (!seen.started) throw failure ? refusal(failure, options) : uncertainStart('ECONN', id);
   } catch (error) {
-    if (!seen.started) throw explainUncertainty(error, id);
+    if (!seen.started) {
+      runner.noteJob(formatJobId(id), mayHaveHappened(error));
+      throw explainUncertainty(error, id);
+    }
   }
   await seen.started;
   rememberPassword(runner);

@@ -23,12 +23,13 @@ export interface WatchOptions extends Abortable, Errand {
 export async function watch(
   runner: Runner,
   script: Script,
-  { waitMs, onReport, signal, purpose = 'read a job' }: WatchOptions,
+  { waitMs, onReport, signal, purpose = 'read a job', makesFiles }: WatchOptions,
 ): Promise<{ failure?: string }> {
   const deadline = performance.now() + waitMs;
   const { stdin, stdout, stderr, ended } = await runner.start(script, {
     signal,
     purpose,
+    makesFiles,
     killOnAbort: false,
   });
   const said = new Capture(STDERR_BYTES);

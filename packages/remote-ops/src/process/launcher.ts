@@ -25,6 +25,10 @@ export class Launcher {
     return launched;
   }
 
+  noteJob(id: string, isRunning: boolean): void {
+    this.#dialect?.noteJob?.(id, isRunning);
+  }
+
   async dialect(signal: AbortSignal | undefined): Promise<Dialect> {
     // Another caller's probe may fail for a reason of its own, such as a cancel.
     while (this.#detecting) {

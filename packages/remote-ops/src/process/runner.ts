@@ -122,6 +122,11 @@ export class Runner {
     );
   }
 
+  /** While a job may be changing the host, no command takes rc files that have run ahead of it. */
+  noteJob(id: string, isRunning: boolean): void {
+    this.#launcher.noteJob(id, isRunning);
+  }
+
   /** Applies `RequestTTY force` to a user's command, unless it has input, which a terminal would alter. */
   #asConfigured(command: Command, options: ExecOptions): ExecOptions {
     const isOpen = options.pty === undefined && options.stdin === undefined;
@@ -153,7 +158,7 @@ export class Runner {
   }
 
   #launch(command: Command, options: StartOptions & Errand, unattended = false): Promise<Launched> {
-    const { cwd, env, login, signal, pty, purpose, direct } = options;
+    const { cwd, env, login, signal, pty, purpose, direct, makesFiles } = options;
     if (this.elevation) this.shared(NewGroups).noteElevation();
     const terminal = pty === true ? DEFAULT_TERMINAL : pty || undefined;
     const request = {
@@ -164,6 +169,7 @@ export class Runner {
       signal,
       purpose,
       direct,
+      makesFiles,
       unattended,
       elevation: this.elevation,
       pty: terminal,

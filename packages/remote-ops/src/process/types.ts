@@ -76,12 +76,14 @@ export type HostFacts =
       refusal?: Error;
     };
 
-/** What this library's own scripts say of themselves, for when they run as another user. */
+/** What this library's own scripts say of themselves. */
 export interface Errand {
   /** For sudo's log and `ps`, such as `write /etc/hosts`. Never content or a secret. */
   purpose?: string;
   /** What does the same as the script, where sudoers allows no shell. Its stderr joins its stdout. */
   direct?: DirectCommand;
+  /** Set if the umask decides the mode of something that it makes, so that it must be the account's current one. */
+  makesFiles?: boolean;
 }
 
 /** One deed, as people write it in sudoers. */
@@ -123,4 +125,5 @@ export interface Launched {
 export interface Dialect {
   readonly facts: HostFacts;
   launch(request: LaunchRequest): Promise<Launched>;
+  noteJob?(id: string, isRunning: boolean): void;
 }

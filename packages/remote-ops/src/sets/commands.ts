@@ -34,7 +34,7 @@ export async function runCommandStep(
   const tracked = paths && (await run.saving([], () => paths.save().then(() => paths)));
   const execute = async (): Promise<ExecResult | undefined> => {
     if (options.dryRun) return undefined;
-    const own = { ...step.options, signal: options.signal };
+    const own = { ...step.options, signal: options.signal, makesFiles: true };
     return run.surviving(() => journal.runner.exec(step.command, own), { isRepeatable: false });
   };
   run.guard.noteReload();

@@ -54,18 +54,23 @@ const families: ShellFamily[] = [
   },
 ];
 
-export interface LoginShellCommand {
-  /** Empty for an interactive shell. */
-  command: string;
-  /** The absolute path of the folder to run in, which the script before this one has just entered. */
+/** What a command is given once the rc files have run. */
+export interface AfterRc {
+  /** The absolute path of the folder to run in. */
   folder: string | undefined;
   env: Readonly<Record<string, string>>;
+}
+
+export interface LoginShellCommand extends AfterRc {
+  /** Empty for an interactive shell. */
+  command: string;
   login: boolean;
 }
 
 /**
  * Becomes the user's shell running their command, as sshd would start it. The folder and the
- * variables are applied after the shell's rc files, which could otherwise override them.
+ * variables are applied after the shell's rc files, which could otherwise override them. The script
+ * before this one has just entered the folder.
  */
 export function execLoginShell(shell: string, request: LoginShellCommand): Script {
   const { command, folder, env, login } = request;

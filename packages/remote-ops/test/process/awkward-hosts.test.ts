@@ -16,8 +16,8 @@ import {
 } from './hosts.js';
 
 /** A server whose account has this rc file, and these scripts first on its PATH. */
-async function serverWith({ onTestFinished }, { rc = '', programs = {}, config = [] }) {
-  const target = await startSshd({ config });
+async function serverWith({ onTestFinished }, { rc = '', programs = {}, config = [], env = {} }) {
+  const target = await startSshd({ config, env });
   onTestFinished(() => target.stop());
   mkdirSync(`${target.remoteHome}/bin`);
   for (const [name, body] of Object.entries(programs)) {
@@ -170,6 +170,19 @@ describe.concurrent('with no /proc', () => {
     const host = await hostOn(own, context);
     for (let call = 0; call < 2; call += 1) {
       context.expect((await host.exec(command)).stdout).toBe(judge.stdout.toString());
+    }
+  });
+
+  test('what an rc file has exported is gone with its line', async (context) => {
+    const cat = '[[ $1 != /proc/* ]] && exec /bin/cat "$@"';
+    const rc = `export A="it's\nexport B=a" LIST=$LIST:x TZ=\${TZ:-UTC} PATH=$PATH:/opt/last`;
+    const own = await serverWith(context, { rc, programs: { cat }, env: { TZ: 'Asia/Tokyo' } });
+    const host = await hostOn(own, context);
+    const command = 'echo "${A-none} ${B-none} ${LIST-none} $TZ $PATH"';
+    for (let call = 0; call < 2; call += 1) {
+      const judge = await own.ssh(command);
+      context.expect.soft((await host.exec(command)).stdout).toBe(judge.stdout.toString());
+      writeFileSync(`${own.remoteHome}/.bashrc`, '');
     }
   });
 });

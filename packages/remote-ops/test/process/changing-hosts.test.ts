@@ -2,6 +2,7 @@ import { startGuest } from '@mcp-ssh/test-lab';
 import { canRun, useTarget } from '@mcp-ssh/test-lab/vitest';
 import { describe, test } from 'vitest';
 import { sh } from '../../src/index.js';
+import { LONG } from '../jobs/helpers.js';
 import { hostOn, watchStandbys } from './hosts.js';
 
 /** A host whose next three commands take shells that are standing by already. */
@@ -12,6 +13,13 @@ async function warmHost(target, context) {
   await context.expect.poll(() => ready).toHaveLength(3);
   return host;
 }
+
+const RC_FILES = {
+  nopasswd: '.bashrc',
+  zsh: '.zshenv',
+  fish: '.config/fish/config.fish',
+  tcsh: '.tcshrc',
+};
 
 describe.runIf(canRun('guest'))('a host that changes under a login', () => {
   const guest = useTarget(() => startGuest({ layer: 'shells', config: 'SetEnv LANG=de_DE.UTF-8' }));
@@ -33,6 +41,44 @@ describe.runIf(canRun('guest'))('a host that changes under a login', () => {
     const host = await warmHost(guest.as('nopasswd'), context);
     const result = await host.sudo().exec('umount /home/nopasswd', { cwd: '/' });
     context.expect(result).toMatchObject({ code: 0, stderr: '' });
+  });
+
+  test.for([
+    ['nopasswd', 'a file', (host) => host.files.write('made', 'x')],
+    ['nopasswd', 'a folder', (host) => host.files.mkdirp('made')],
+    ['nopasswd', "root's file", (host) => host.sudo().files.write('/home/nopasswd/made', 'x')],
+    ['nopasswd', "sudo's file", (host) => host.sudo().exec('touch made')],
+    ['nopasswd', "a script's file", (host) => host.exec(sh`touch made`)],
+    ['nopasswd', "a job's file", (host) => host.jobs.run(sh`touch made`, { waitMs: LONG })],
+    ['zsh', 'a file', (host) => host.files.write('made', 'x')],
+    ['fish', 'a file', (host) => host.files.write('made', 'x')],
+    ['tcsh', 'a file', (host) => host.files.write('made', 'x')],
+  ])('a new umask in the rc file of %s holds for %s', async ([account, , make], context) => {
+    const rc = `~${account}/${RC_FILES[account]}`;
+    context.onTestFinished(() => guest.run(`rm -rf ${rc} ~${account}/made`));
+    const host = await warmHost(guest.as(account), context);
+    await guest.run(`printf '%s\\n' 'echo noise' 'umask 077' >${rc}`);
+    await make(host);
+    context.expect(await guest.run(`stat -c %a ~${account}/made`)).toMatch(/^[67]00\n/);
+  });
+
+  test('and a daemon that the rc files start does not hold a write up', async (context) => {
+    await guest.run(
+      'echo "(sleep 300 2>&- &); umask 027" >~dash/.bashrc; usermod -s /bin/bash dash',
+    );
+    await (await hostOn(guest.as('dash'), context)).files.write('made', 'x');
+    context.expect(await guest.run('stat -c %a ~dash/made')).toBe('640\n');
+  });
+
+  test('a umask is gone with its line', async (context) => {
+    await guest.run('echo umask 0 >~nosudo/.bashrc');
+    const host = await hostOn(guest.as('nosudo'), context);
+    await host.exec(sh`true`);
+    await guest.run('cp /etc/skel/.bashrc ~nosudo');
+    await host.files.write('ours', 'x');
+    await guest.as('nosudo').ssh('touch judge');
+    const [ours, judge] = (await guest.run('cd ~nosudo; stat -c %a ours judge')).split('\n');
+    context.expect(ours).toBe(judge);
   });
 
   test('a login that lacks a new group says so, in any language', async (context) => {

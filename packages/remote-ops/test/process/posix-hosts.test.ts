@@ -172,7 +172,7 @@ describe.runIf(canRun('guest'))("root on a stand-in for FreeBSD's su", () => {
 describe.runIf(canRun('guest')).concurrent('Dropbear and a small BusyBox', () => {
   const router = useTarget(() => startDropbear({ small: true }));
 
-  const login = behavesLikeAnyHost(() => router, ['echo $0; echo err >&2; no-such-program']);
+  const login = behavesLikeAnyHost(() => router, ['echo $0; umask; echo err >&2; no-such-program']);
   killsWholeTree(login, router);
 
   test('with no process group, no shell outlives its child to run the next command', async (context) => {

@@ -9,9 +9,10 @@ import {
 } from 'node:fs';
 import { dirname } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { startSshd } from '@mcp-ssh/test-lab';
+import { scratchFolder, startSshd } from '@mcp-ssh/test-lab';
 import { useTarget } from '@mcp-ssh/test-lab/vitest';
 import { beforeAll, describe, expect, test } from 'vitest';
+import { finished, gate, LONG } from '../jobs/helpers.js';
 import {
   commandLines,
   failureOf,
@@ -56,6 +57,12 @@ async function untilWaiting(host) {
     () => spy.mock.results.slice(before).at(-1)?.value,
     (newest) => ready.includes(newest),
   );
+}
+
+/** As `untilWaiting`, where no shell should wait: it leaves one the time to. */
+async function untilMayWait(host) {
+  await host.exec('true');
+  await sleep(150);
 }
 
 describe('a command in a shell that has waited gives what ssh gives', () => {
@@ -132,8 +139,13 @@ describe('a command in a shell that has waited gives what ssh gives', () => {
   });
 });
 
-describe.concurrent('rc files', () => {
+// One at a time, since a script on any of this machine's servers outdates the shells that wait on the others.
+describe('rc files', () => {
   const DEBIAN = '# for people\n\ncase $- in\n    *i*) ;;\n      *) return;;\nesac\nA=never\n';
+
+  /** Prints a file in `data`, whose name no trace shows. */
+  const unseenCat = (name) =>
+    `sh -c 'cat $(printf %s d ata / ${name.slice(0, 2)} ${name.slice(2)})'`;
 
   /** A host on which a shell that has run these files waits for the next command. */
   async function waitingOn(context, files) {
@@ -142,7 +154,7 @@ describe.concurrent('rc files', () => {
     const path = (name) => `${target.remoteHome}/${name}`;
     for (const [name, text] of Object.entries(files)) {
       mkdirSync(dirname(path(name)), { recursive: true });
-      writeFileSync(path(name), text);
+      writeFileSync(path(name), text, { mode: 0o755 });
     }
     const host = await hostOn(target, context);
     await untilWaited(host);
@@ -206,9 +218,44 @@ describe.concurrent('rc files', () => {
     }
   });
 
+  test('show an edit to a file that they name for a program, or through a variable', async (context) => {
+    const { host, path } = await waitingOn(context, {
+      '.bashrc': `. <(cat piped); A+=$(sh -c 'cat ~/in/quoted'); A+=$(grep -h -fin/patterns in/lines)
+        D=~/in; read -r line <"$D/redirected"; A+=$line; read -r line <in/near; A+=$line
+        A+=$(cd in/below; cat entered); A+=$(cat ~/parts/*); PATH=~/bin:$PATH; A+=$(tool)`,
+      piped: 'A=piped',
+      'in/quoted': 'quoted',
+      'in/patterns': 'one',
+      'in/lines': 'one\ntwo',
+      'in/redirected': 'redirected',
+      'in/near': 'near',
+      'in/below/entered': 'entered',
+      'parts/1': '',
+      'bin/tool': 'echo tool',
+    });
+    const edited = (name, from, to = from.toUpperCase()) => [
+      () => editUnseen(path(name), from, to),
+      to,
+    ];
+    for (const [edit, shown] of [
+      edited('piped', 'piped'),
+      edited('in/quoted', 'quoted'),
+      edited('in/patterns', 'one', 'two'),
+      edited('in/redirected', 'redirected'),
+      edited('in/near', 'near'),
+      edited('in/below/entered', 'entered'),
+      [() => writeFileSync(path('parts/2'), 'part'), 'part'],
+      edited('bin/tool', 'tool'),
+    ]) {
+      await untilWaiting(host);
+      edit();
+      context.expect.soft((await host.exec('echo $A')).stdout).toContain(shown);
+    }
+  });
+
   test('show what an earlier call did, even to a file that only their programs read', async (context) => {
     const { host } = await waitingOn(context, {
-      '.bashrc': `umask "$(sh -c 'cd; cat data/mask')"`,
+      '.bashrc': `umask "$(${unseenCat('mask')})"`,
       'data/mask': '022',
     });
     await untilWaiting(host);
@@ -227,9 +274,9 @@ describe.concurrent('rc files', () => {
     context.expect((await host.exec('umask')).stdout).toBe('0002\n');
   });
 
-  test('show what a second session or a terminal did', async (context) => {
+  test('show what another session, another account or a terminal did', async (context) => {
     const { target, host, path } = await waitingOn(context, {
-      '.bashrc': `A=$(sh -c 'cd; cat data/value')`,
+      '.bashrc': `A=$(${unseenCat('value')})`,
       'data/value': 'old',
     });
     const second = await hostOn(target, context);
@@ -238,11 +285,19 @@ describe.concurrent('rc files', () => {
     await second.exec('echo second >data/value');
     context.expect((await host.exec('echo $A')).stdout).toBe('second\n');
 
+    const stranger = await waitingOn(context, {});
     await untilWaiting(host);
-    const terminal = await host.start('read -r; echo typed >data/value; cat', { pty: true });
+    await stranger.host.exec(`echo stranger >${path('data/value')}`);
+    context.expect.soft((await host.exec('echo $A')).stdout).toBe('stranger\n');
+
+    const terminal = await second.start('read -r; echo typed >data/value; cat', { pty: true });
+    terminal.stdout.resume();
+    terminal.stderr.resume();
+    await untilMayWait(host);
     terminal.stdin.write('\n');
     await context.expect.poll(() => readFileSync(path('data/value'), 'utf8')).toBe('typed\n');
     context.expect((await host.exec('echo $A')).stdout).toBe('typed\n');
+    await terminal.kill();
   });
 
   test('show a new match of a pattern, and a program that has moved', async (context) => {
@@ -287,13 +342,28 @@ describe.concurrent('rc files', () => {
     context.expect(readFileSync(path('data/log'), 'utf8')).toBe('');
   });
 
-  test('show what a job did to them', async (context) => {
-    const { host, path } = await waitingOn(context, { '.bashrc': 'A=old\n', 'data/gate': '' });
-    await host.jobs.start('while [ -e data/gate ]; do sleep 0.02; done; echo A=new >>.bashrc');
+  test('show what a job or an upload did, and run ahead again once the job is seen to end', async (context) => {
+    const { host, path } = await waitingOn(context, {
+      '.bashrc': `A=$(${unseenCat('value')}); PATH=~/bin:$PATH`,
+      'data/value': 'old',
+      'bin/tar': 'exit 127',
+      'gates/README': '',
+    });
+    // The first job makes a folder in the home, which is a change that shows by itself.
+    await host.jobs.run('true', { waitMs: LONG });
     await untilWaiting(host);
-    rmSync(path('data/gate'));
-    await context.expect.poll(() => readFileSync(path('.bashrc'), 'utf8')).toContain('new');
-    context.expect((await host.exec('echo $A')).stdout).toBe('new\n');
+    const id = await host.jobs.start(`${gate('gates/open')}; echo job >data/value`);
+    await untilMayWait(host);
+    writeFileSync(path('gates/open'), '');
+    await context.expect.poll(() => readFileSync(path('data/value'), 'utf8')).toBe('job\n');
+    context.expect.soft((await host.exec('echo $A')).stdout).toBe('job\n');
+    await finished(host, id);
+
+    const folder = scratchFolder();
+    writeFileSync(`${folder}/value`, 'upload');
+    await untilWaiting(host);
+    await host.transfers.upload(folder, 'data', { overwrite: true });
+    context.expect((await host.exec('echo $A')).stdout).toBe('upload\n');
   });
 
   test.for([

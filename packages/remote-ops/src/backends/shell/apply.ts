@@ -66,7 +66,8 @@ export async function applyOnce(
   const pace = new Pace(signal, `trying to ${action} ${path}, which is unchanged`);
   const spelt = await spellPlan(plan, receiving(plan, shipment, assembly), pace);
   const program = linesOf([spellEngine(), spelt, sh`apply_plan`]);
-  const finished = await deliver(shell, travelling, { program, shipment, attempt }, { signal });
+  const delivery = { program, shipment, attempt, makesFiles: needsUmask(plan) };
+  const finished = await deliver(shell, travelling, delivery, { signal });
   const reports = Reports.parse(finished.stdout);
   if (finished.code === 0) return appliedIn(reports);
   throw failureOf(plan, finished, reports);
@@ -78,13 +79,14 @@ interface Delivery {
   attempt?: Attempt;
   /** The most that the program may print. */
   maxBytes?: number;
+  makesFiles: boolean;
 }
 
 /** Runs a plan's program, and feeds it the plan's items. */
 export async function deliver(
   shell: Shell,
   { action, path, steps, locks }: Plan,
-  { program: whole, shipment, attempt, maxBytes }: Delivery,
+  { program: whole, shipment, attempt, maxBytes, makesFiles }: Delivery,
   { signal }: Abortable,
 ): Promise<Finished> {
   const program = asProgram(whole);
@@ -102,7 +104,7 @@ export async function deliver(
     const finished = await withLastWord(signal, (late) =>
       shell.change(
         { action, path, touches: locks, script: program.script, signal: late },
-        { stdin, onOutput: feed.listen, maxBytes },
+        { stdin, onOutput: feed.listen, maxBytes, makesFiles },
       ),
     );
     const { code, stdout } = finished;
@@ -118,6 +120,11 @@ export async function deliver(
     feed.stop();
     await feeding;
   }
+}
+
+/** A file that is overwritten keeps its mode. */
+export function needsUmask({ steps }: Plan): boolean {
+  return steps.some((step) => step.kind !== 'overwrite' && itemsOf(step).length > 0);
 }
 
 export function receiving(

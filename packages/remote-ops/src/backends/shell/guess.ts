@@ -4,7 +4,7 @@ import { Pace } from '../../pace.js';
 import { sh, type Script } from '../../shell/script.js';
 import type { Guess, Guessed, Premise } from '../guess.js';
 import { unexpectedAnswer } from '../rows.js';
-import { appliedIn, deliver, failureOf, receiving } from './apply.js';
+import { appliedIn, deliver, failureOf, needsUmask, receiving } from './apply.js';
 import guessScript from './guess.sh.js';
 import { linesOf } from './program.js';
 import { Reports } from './reports.js';
@@ -41,10 +41,11 @@ export async function applyGuess(
     sh`esac`,
     sh`apply_plan`,
   ]);
+  const makesFiles = plans.some(({ plan }) => needsUmask(plan));
   const finished = await deliver(
     shell,
     first,
-    { program, shipment, maxBytes: LARGEST_ANSWER },
+    { program, shipment, maxBytes: LARGEST_ANSWER, makesFiles },
     { signal },
   );
   const reports = Reports.parse(finished.stdout, question.marker);

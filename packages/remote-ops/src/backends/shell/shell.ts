@@ -1,7 +1,7 @@
 import { abortError, type Abortable } from '@mcp-ssh/ssh-core';
 import { RemoteError } from '../../errors.js';
 import type { Runner } from '../../process/runner.js';
-import type { ExecOptions } from '../../process/types.js';
+import type { Errand, ExecOptions } from '../../process/types.js';
 import type { Script } from '../../shell/script.js';
 import { errorFromText, reasonInText } from '../errors.js';
 import { unexpectedAnswer } from '../rows.js';
@@ -53,7 +53,7 @@ export class Shell {
   /** Runs a script that changes something. A timeout or cancel lets it finish. */
   async change(
     job: Job,
-    options: Pick<ExecOptions, 'stdin' | 'onOutput' | 'maxBytes'> = {},
+    options: Pick<ExecOptions, 'stdin' | 'onOutput' | 'maxBytes'> & Pick<Errand, 'makesFiles'> = {},
   ): Promise<Finished> {
     const { action, path, signal } = job;
     const unknown = { details: { path }, mayHaveHappened: true };

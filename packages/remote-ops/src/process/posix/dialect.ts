@@ -14,7 +14,7 @@ import { scriptEnvironment, type PosixFacts } from './login.js';
 import { DUMB_TERMINAL, variablesOf } from './pagers.js';
 import { encodeScript, RETURN_TO_START } from './reader.js';
 import type { Reader, Readers } from './readers.js';
-import undoRc from './undo-rc.sh.js';
+import { currentUmask } from './umask.js';
 
 /** Runs commands through readers, on any host that has a POSIX `sh`. */
 export class PosixDialect implements Dialect {
@@ -44,6 +44,10 @@ export class PosixDialect implements Dialect {
     return this.#send(reader, request, text);
   }
 
+  noteJob(id: string, isRunning: boolean): void {
+    this.#readers.noteJob(id, isRunning);
+  }
+
   /** `text` is the command as a waiting shell takes it, if one can. */
   async #send(
     reader: Reader & { waits?: true },
@@ -69,7 +73,7 @@ export class PosixDialect implements Dialect {
     const mark = newMarker();
     const script = lines(
       elevated ? login.restoreLocale : environment,
-      !elevated && !login.forced && rerunsRc(request) && undoRc(),
+      !elevated && currentUmask(login, request, false),
       !elevated && !leavesStart(request) && RETURN_TO_START,
       sh`kill -0 -${pid} 2>/dev/null || ${markProcesses(mark)}`,
       enter,
@@ -172,11 +176,6 @@ function asLoginsFolder(error: unknown): unknown {
   return new RemoteError('EFS', error.message, {
     hint: 'Nothing ran. sudoers allows no shell, so cwd must be a folder that the login can enter.',
   });
-}
-
-/** A login shell reads the profile in place of the rc files. */
-function rerunsRc({ command, login }: LaunchRequest): boolean {
-  return typeof command === 'string' && command !== '' && !login;
 }
 
 /** Whether a command has no use for the folder that its login started in. Text has: its rc files run there. */

@@ -1,5 +1,6 @@
 import { sh, type Script } from '../../shell/script.js';
 import type { HostFacts } from '../types.js';
+import { listVariables, withoutRcWork } from './first-environment.js';
 
 // In /proc/PID/stat, counted from the end of the name.
 const START_TIME_FIELD = 20;
@@ -25,10 +26,7 @@ export interface Login {
   environment: Script;
 }
 
-/**
- * Runs just before a reader, under the same rules for quoting. Where there is no /proc to show the
- * login shell's first environment, the current one stands in.
- */
+/** Runs just before a reader, under the same rules for quoting. */
 export function probeCommand(marker: string): string {
   const firstLine = (file: string): string =>
     `line=; read -r line 2>/dev/null <${file}; echo "$line"`;
@@ -40,7 +38,7 @@ export function probeCommand(marker: string): string {
     'echo "$YASH_VERSION"',
     'echo "${SSH_ORIGINAL_COMMAND+forced}"',
     'kill -0 -$PPID 2>/dev/null && echo leads',
-    'cat /proc/$PPID/environ 2>/dev/null || export -p',
+    `cat /proc/$PPID/environ 2>/dev/null || { ${listVariables(`"${marker}"+`)}; }`,
   ];
   const divider = `echo "${marker}"-`;
   return `sh -c '${questions.map((question) => `${divider}; ${question}; `).join('')}${divider}'`;
@@ -48,11 +46,12 @@ export function probeCommand(marker: string): string {
 
 export function parseProbe(output: string, marker: string): Login | undefined {
   const fields = output.split(`${marker}-\n`).slice(1, -1);
-  const variables = fields.pop();
+  const listed = fields.pop();
   const [uid, system = '', home = '', shell = '', yash, forced, leads] = fields.map((field) =>
     field.trim(),
   );
-  if (variables === undefined || leads === undefined) return undefined;
+  if (listed === undefined || leads === undefined) return undefined;
+  const variables = listed.includes('\0') ? listed : withoutRcWork(listed, `${marker}+`);
 
   const [names = '', bootId, init = ''] = system.split('\n');
   const [kernel = '', , release = ''] = names.split(' ');

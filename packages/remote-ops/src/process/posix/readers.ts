@@ -8,7 +8,7 @@ import {
 import { linkLostBeforeSending, rethrowAsNotSent } from '../not-sent.js';
 import { newMarker } from '../preamble.js';
 import { within } from '../within.js';
-import { currentLull, endLull } from './bash/lulls.js';
+import { currentLull, endLull, noteUnseenWork } from './bash/lulls.js';
 import { RcFiles, type RcCheck, type RcState } from './bash/rc-files.js';
 import { BECOME_READER } from './bash/waiting-shell.js';
 import { DropbearGuard } from './dropbear.js';
@@ -61,7 +61,7 @@ export class Readers {
   readonly #standby = new Standby<Spare>();
   readonly #logins = new WeakMap<LinkInfo, Login>();
   readonly #rcFiles = new WeakMap<LinkInfo, RcFiles>();
-  #openTerminals = 0;
+  #latestLogin: Login | undefined;
   #pause: NodeJS.Timeout | undefined;
 
   constructor(connection: Connection, standbyCount: number) {
@@ -80,7 +80,10 @@ export class Readers {
   /** As `take`, for a command that a waiting shell can run. It `waits` if it is one, and still up to date. */
   async takeForText(options: ChannelOptions): Promise<(Reader & { waits?: true }) | NoReader> {
     const isCurrent = ({ waiting, login }: Spare): boolean =>
-      waiting?.rc === 'inert' || (waiting?.rc === 'watched' && waiting.lull === currentLull(login));
+      waiting?.rc === 'inert' ||
+      (waiting?.rc === 'watched' &&
+        waiting.lull !== undefined &&
+        waiting.lull === currentLull(login));
     const spare = this.#standby.takeReady(isCurrent) ?? (await this.#standby.take(options.signal));
     return spare && isCurrent(spare) ? { ...spare, waits: true } : this.#asReader(spare, options);
   }
@@ -144,6 +147,7 @@ export class Readers {
 
   #noteLogin(link: LinkInfo, login: Login): void {
     this.#logins.set(link, login);
+    this.#latestLogin = login;
     if (canWait(login) && !this.#rcFiles.has(link))
       this.#rcFiles.set(link, new RcFiles(login, this.#marker));
   }
@@ -159,16 +163,20 @@ export class Readers {
     this.#standby.clear();
   }
 
+  noteJob(id: string, isRunning: boolean): void {
+    if (this.#latestLogin) noteUnseenWork(this.#latestLogin, id, isRunning);
+  }
+
   /** Notes that the reader on `channel` has just been given its script, and replaces it. */
   replace({ channel, login }: Omit<Reader, 'pid'>, use: Use): void {
     const { isText, waited, onTerminal, urgent, afterItsEnd } = use;
     const rcFiles = this.#rcFiles.get(channel.link);
     clearTimeout(this.#pause);
     endLull(login);
-    if (onTerminal) this.#openTerminals += 1;
+    if (onTerminal) noteUnseenWork(login, channel, true);
     void channel.exited.then(() => {
       endLull(login);
-      if (onTerminal) this.#openTerminals -= 1;
+      if (onTerminal) noteUnseenWork(login, channel, false);
       if (!rcFiles || this.#standbyCount === 0) return;
       if (rcFiles.areWatched) this.#renewAfterPause(rcFiles);
       if (!isText) return;
@@ -197,8 +205,7 @@ export class Readers {
     clearTimeout(this.#pause);
     this.#pause = setTimeout(() => {
       const { check } = rcFiles;
-      // What is typed into a terminal ends no lull.
-      if (!check || this.#openTerminals > 0) return;
+      if (!check || !this.#latestLogin || !currentLull(this.#latestLogin)) return;
       if (this.#standby.size >= this.#standbyCount) this.#standby.closeOldest(1);
       this.#standby.add(this.#openSpare(check));
     }, PAUSE_MS).unref();

@@ -5,6 +5,7 @@ import { linkLostBeforeSending } from '../not-sent.js';
 import { scriptEnvironment } from '../posix/login.js';
 import { encodeScript, RETURN_TO_START } from '../posix/reader.js';
 import type { Reader, Readers } from '../posix/readers.js';
+import { currentUmask } from '../posix/umask.js';
 import { excerpt, readPreamble } from '../preamble.js';
 import type { Elevation, LaunchRequest } from '../types.js';
 import { Dialogue } from './dialogue.js';
@@ -128,7 +129,11 @@ export class Attempt {
 
   /** sudo stays in its folder while the command runs, so with a `cwd` it keeps out of the home. */
   #preparation({ login }: Reader): Script {
-    return lines(scriptEnvironment(login), this.request.cwd === undefined && RETURN_TO_START);
+    return lines(
+      scriptEnvironment(login),
+      currentUmask(login, this.request, true),
+      this.request.cwd === undefined && RETURN_TO_START,
+    );
   }
 }
 

@@ -1,4 +1,4 @@
-const RUN_BY_BASH = new Set(
+export const RUN_BY_BASH = new Set(
   `! . : [ [[ { } alias bg bind break builtin caller cd command compgen complete compopt continue coproc declare dirs
   disown do done echo elif else enable esac eval exec exit export false fc fg fi for function getopts hash help history
   if jobs kill let local logout mapfile popd printf pushd pwd read readarray readonly return select set shift shopt source

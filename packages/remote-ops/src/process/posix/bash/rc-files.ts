@@ -4,7 +4,8 @@ import { newMarker } from '../../preamble.js';
 import { within } from '../../within.js';
 import type { Login } from '../login.js';
 import { encodeScript, RETURN_TO_START } from '../reader.js';
-import { pathsInTrace, rcFilesOf } from './rc-paths.js';
+import { INERT, rcFilesOf } from './inert.js';
+import { pathsInTrace } from './rc-paths.js';
 import traceRc from './trace-rc.sh.js';
 import waitInert from './wait-inert.sh.js';
 import waitWatching from './wait-watching.sh.js';
@@ -14,15 +15,6 @@ const LONGEST_TRACE_MS = 20_000;
 const LONGEST_TRACE_BYTES = 1024 * 1024;
 /** A file's time lags the clock by up to a tick, so two edits may share one. */
 const TICK_SECONDS = { fine: 0.02, coarse: 2 };
-
-const SPACE = '[ \t\n]*';
-const RETURNS_UNLESS_INTERACTIVE = [
-  String.raw`\[ -z "\$(PS1|\{PS1-?\})" \] && return`,
-  String.raw`\[\[ \$- != \*i\* \]\] && return`,
-  String.raw`case \$- in${SPACE}\*i\*\) *;;${SPACE}\*\) return *;;${SPACE}esac`,
-];
-/** An extended regular expression for comments, and then the end or a return. */
-const INERT = `^([ \t]*(#[^\n]*)?\n)*($|(${RETURNS_UNLESS_INTERACTIVE.join('|')})\n)`;
 
 /** `inert` rc files do nothing. `watched` ones have run, and what they depend on is as it was. */
 export type RcState = 'inert' | 'watched';

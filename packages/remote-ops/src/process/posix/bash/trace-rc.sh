@@ -1,8 +1,8 @@
 # Runs bash's rc files as sshd has them run, and shows what they do.
 #
 # Outputs: the time in seconds, then each different line of the trace. After `< ` come the lines of the files
-# themselves that a trace cannot show: those that redirect input, or look at the command. Their loops, which may have
-# had nothing to loop over, and PATH are shown as if traced.
+# themselves that a trace cannot show: those that redirect input, or look at the command. After `* ` comes each of their
+# patterns with a folder in it, since a trace has only what it matched. PATH is shown as if traced.
 
 # Inputs
 : "${_mcp_shell?}"
@@ -13,7 +13,7 @@ date +%s.%N
 unset SHLVL
 {
   printf '%s\n' "$_mcp_files" | sed "s/.*/+ . '&'/"
-  printf '+ %s\n' "$PATH"
+  printf '+ PATH=%s\n' "$PATH"
   # A trace holds secrets, and rc files point the descriptors that `sh` can name at their own files.
   # shellcheck disable=SC2016 # Bash expands these.
   "$_mcp_shell" --norc -c 'BASH_XTRACEFD=97 exec "$0" -xc ": $1" bash 97>&1 >/dev/null 2>&1' "$_mcp_shell" "$_mcp_last"
@@ -27,7 +27,9 @@ unset SHLVL
     if (file ~ /^\/(dev|proc)\//) next
     while ((getline line <file) > 0) {
       if (line ~ /<|BASH_EXECUTION_STRING/) print "< " line
-      if (match(line, /for [A-Za-z0-9_]+ in [^;]*[*]/)) print "+ " substr(line, RSTART, RLENGTH)
+      if (line ~ /^[ \t]*#/) continue
+      for (count = split(line, words, /[ \t;|&()=]+/); count > 0; count--)
+        if (words[count] ~ /[A-Za-z0-9_}"~]\/.*[*]/ && !seen[words[count]]++) print "* " words[count]
     }
     close(file)
   }'

@@ -1,6 +1,7 @@
 // A waiting shell is the bash that sshd started, kept after its rc files. It runs a command with `eval`
 // where that is the same as `bash -c`, and becomes a reader for anything else.
 import { byteEscaper } from '../../../shell/byte-escaper.js';
+import type { AfterRc } from '../../../shell/login-shell.js';
 import type { Script } from '../../../shell/script.js';
 import type { LaunchRequest } from '../../types.js';
 import { findLastProgram } from './last-program.js';
@@ -57,12 +58,9 @@ export function forEval({
     : withLastProgramInPlace(command);
 }
 
-export interface TextCommand {
+export interface TextCommand extends AfterRc {
   /** From {@link forEval}. */
   text: string;
-  /** An absolute path. */
-  folder: string | undefined;
-  env: Readonly<Record<string, string>>;
   /** To print on stderr just before the command starts. */
   startLine: string;
 }
