@@ -48,7 +48,7 @@ const logRead = defineFleetTool({
     const options = { ...query, maxBytes, ...(await access()) };
     const found = await (summary ? host.logs.summarize(options) : host.logs.read(options));
     const { truncated, note, ...rest } = found;
-    const more = 'More entries match. Narrow it, raise limit or maxBytes, or set summary.';
+    const more = `More entries ${found.matched === undefined ? 'may ' : ''}match. Narrow it, raise limit or maxBytes, or set summary.`;
     const hint = [note, truncated && !summary && more].filter(Boolean).join(' ');
     return { ...rest, ...(truncated && { truncated }), ...(hint && { hint }) };
   },

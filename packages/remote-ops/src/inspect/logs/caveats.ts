@@ -69,6 +69,10 @@ export function unavailableIn(
     ...(scan?.failures ?? []).map(
       (each) => `${each.file?.path ?? source?.kind}: ${reasonOf(each)}`,
     ),
+    ...(scan?.unsearched ?? []).map(
+      ({ path }) =>
+        `${path}: it is too large to search all of it for entries that are out of order. Those in order were read`,
+    ),
     scan?.unplaced &&
       `${scan.unplaced} matching lines: they have no time, and follow no line with one`,
     scan?.ungrouped &&
@@ -79,7 +83,7 @@ export function unavailableIn(
 }
 
 export function notesOn(
-  { source, tag, others }: FoundLog,
+  { source, tag, others, since, before }: FoundLog,
   scan: Scan | undefined,
   query: Query,
 ): string[] {
@@ -95,6 +99,9 @@ export function notesOn(
       isJournal &&
       query.unit &&
       'What a service prints counts as info in the journal, whatever it says, so try grep too.',
+    !isJournal &&
+      [since, before].some((bound) => bound?.isInRepeatedHour) &&
+      'The clocks went back then. Times of the repeated hour that name no zone are included if either reading could be meant.',
     query.summary &&
       scan?.stopped &&
       `This covers the ${query.first ? 'oldest' : 'newest'} ${scan.matched} matches.`,

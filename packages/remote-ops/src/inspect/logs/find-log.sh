@@ -1,6 +1,7 @@
 # Finds where a log is kept, and what the host's clock says. It changes nothing.
 #
-# Outputs: reports. `now`; `since` and `before`, each as seconds in UTC and the zone's offset then;
+# Outputs: reports. `now`; `since` and `before`, each as seconds in UTC and the zone's offset then,
+# and if the clocks go back near it, when that is, and the offsets before and after;
 # `journal`, with `unit` or `identifier` if it knows the name; `by-sudo` if sudo is to read it;
 # `partial` if the system's entries are hidden; `logread`; `tagged` if a unit is to be picked out of
 # the system's log; `other` for a file of the unit that is not read; `unlisted`; and for each `file`,
@@ -28,12 +29,28 @@ offset_at() {
   offset=$((${zone%????}1 * ((1${hours#?} - 100) * 3600 + (1${zone#???} - 100) * 60)))
 }
 
+# report_instant NAME SECONDS
+report_instant() {
+  early=$(($2 - 7200)) late=$(($2 + 7200)) setback=''
+  offset_at "$early" && old=$offset && offset_at "$late" && new=$offset || return
+  if [ "$old" -gt "$new" ]; then
+    while [ $((late - early)) -gt 1 ]; do
+      middle=$(((early + late) / 2))
+      offset_at "$middle"
+      if [ "$offset" = "$old" ]; then early=$middle; else late=$middle; fi
+    done
+    setback=" $late $old $new"
+  fi
+  [ "$old" = "$new" ] || offset_at "$2"
+  report "$1" "$2 $offset$setback"
+}
+
 # report_moment NAME [KIND SECONDS]
 report_moment() {
   case ${2-} in
     '') ;;
-    ago) offset_at $((now - $3)) && report "$1" "$((now - $3)) $offset" ;;
-    utc) offset_at "$3" && report "$1" "$3 $offset" ;;
+    ago) report_instant "$1" $((now - $3)) ;;
+    utc) report_instant "$1" "$3" ;;
     local) offset_at "$3" && offset_at $(($3 - offset)) && report "$1" "$(($3 - offset)) $offset" ;;
   esac
 }

@@ -16,6 +16,8 @@ const KERNEL_FOLDER = /^\/(proc|sys)\//;
 export interface Bound {
   utc: number;
   offset: number;
+  /** The host's clock showed that time twice. `offset` then leaves out no time that could be in range. */
+  isInRepeatedHour?: true;
 }
 
 export type Source =
@@ -129,12 +131,16 @@ function sourceIn(reports: Reports, allowed: string | undefined): Source | undef
   return { kind: 'files', path: current.path, files };
 }
 
-function boundIn(reports: Reports, name: string): Bound | undefined {
+function boundIn(reports: Reports, name: 'since' | 'before'): Bound | undefined {
   const text = reports.text(name);
   if (text === undefined) return undefined;
-  const [, utc, offset] = /^(-?\d{1,15}) (-?\d{1,6})$/.exec(text) ?? [];
-  if (offset === undefined) throw unexpectedAnswer();
-  return { utc: Number(utc), offset: Number(offset) };
+  if (!/^-?\d{1,15} -?\d{1,6}( -?\d{1,15}( -?\d{1,6}){2})?$/.test(text)) throw unexpectedAnswer();
+  const [utc = 0, offset = 0, setback = 0, old = 0, next = 0] = text.split(' ').map(Number);
+  if (Math.abs(utc - setback) >= old - next) return { utc, offset };
+  // Any time of that hour may come after a moment in its first run, and before one in its second.
+  const needsAll = name === 'since' ? utc <= setback : utc >= setback;
+  const edge = setback + (name === 'since' ? next : old);
+  return { utc, offset: needsAll ? edge - utc : offset, isInRepeatedHour: true };
 }
 
 function madeByKernel(path: string): RemoteError {

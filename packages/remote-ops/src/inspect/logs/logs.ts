@@ -10,7 +10,7 @@ import { pickLines } from './pick-lines.js';
 import { pickPatterns } from './pick-patterns.js';
 import { queryOf, type Query } from './query.js';
 import { scanLog } from './scan.js';
-import type { Scan } from './scanned.js';
+import { mayHaveMore, type Scan } from './scanned.js';
 import type { LogFacts, LogLines, LogOptions, LogSummary } from './types.js';
 
 interface Looked {
@@ -52,7 +52,7 @@ export class Logs {
       ...facts,
       ...(note && { note }),
       patterns,
-      truncated: omitted > 0 || read.scan.stopped,
+      truncated: omitted > 0 || mayHaveMore(read.scan),
     };
   }
 
@@ -72,7 +72,7 @@ export class Logs {
         const note = notesOn(found, scan, query).join(' ');
         const facts = {
           ...(source && { source: source.kind === 'files' ? source.path : source.kind }),
-          ...(scan && !scan.stopped && { matched: scan.matched }),
+          ...(scan && !mayHaveMore(scan) && { matched: scan.matched }),
           ...(note && { note }),
           ...(unavailable.length > 0 && { unavailable }),
         };

@@ -1,10 +1,10 @@
 import { keepEnds } from '../../output/cut.js';
 import type { Source } from './find-log.js';
 import type { Query } from './query.js';
-import type { Entry, Scan } from './scanned.js';
+import { mayHaveMore, type Entry, type Scan } from './scanned.js';
 import type { LogLines } from './types.js';
 
-/** The entries nearest to the wanted end that fit the limits, in the order of time. */
+/** The entries nearest to the wanted end that fit the limits, in the log's order. */
 export function pickLines(
   scan: Scan,
   source: Source,
@@ -28,7 +28,7 @@ export function pickLines(
   const output = keepEnds(whole, maxBytes);
   const files = [...new Set(picked.flatMap(({ file }) => file?.path ?? []))];
   const hasOlder = source.kind === 'files' && files.some((path) => path !== source.path);
-  const truncated = scan.stopped || scan.matched > picked.length || output !== whole;
+  const truncated = mayHaveMore(scan) || scan.matched > picked.length || output !== whole;
   return { output, truncated, ...(hasOlder && { files }) };
 }
 

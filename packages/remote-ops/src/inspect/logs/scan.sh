@@ -1,7 +1,8 @@
 # Filters a log where it is. The caller adds calls to scan_journal, scan_logread or scan_file, and then to finish.
 #
 # Outputs: the rows of entries.sh. `f` and its number come before those of a file; `!` and a reason after
-# those of a source that could not be read to its end; `+` if something was left unread; and `.` last.
+# those of a source that could not be read to its end; `+` if something was left unread because there was
+# enough; `?` if a file was not wholly searched for entries that are out of order; and `.` last.
 
 # Inputs
 : "${pattern?}"     # An extended regex, or empty.

@@ -67,12 +67,18 @@ function adviseOnTimeout(error: unknown): never {
   throw new RemoteError('ETIMEOUT', error.message, { hint, cause: error });
 }
 
-/** In the order in which they are read. A file holds nothing that is newer than its last change. */
+/**
+ * In the order in which they are read. A file holds nothing that is newer than its last change, unless
+ * the clock was set back, which shows in a predecessor that was changed later.
+ */
 function filesInRange(files: LogFile[], { since }: FoundLog, { first }: Query): LogFile[] {
-  const recent = files.filter(
-    ({ mtime }, at) => at === 0 || !since || mtime + TWO_DAYS > since.utc,
-  );
-  return first ? recent.reverse() : recent;
+  let latest = -Infinity;
+  const recent = files.toReversed().filter((file) => {
+    latest = Math.max(latest, file.mtime);
+    const wasSetBack = file.mtime + TWO_DAYS < latest;
+    return file === files[0] || !since || wasSetBack || file.mtime + TWO_DAYS > since.utc;
+  });
+  return first ? recent : recent.reverse();
 }
 
 function fileCalls(files: LogFile[]): Script[] {

@@ -39,6 +39,8 @@ export interface Scan {
   ungrouped: number;
   /** Whether something was left unread because there was enough. */
   stopped: boolean;
+  /** The files that may hold more entries of the wanted times, out of their order. */
+  unsearched: LogFile[];
   failures: { file: LogFile | undefined; reason: string }[];
 }
 
@@ -50,7 +52,8 @@ export async function parseScan(
   if (!/(^|\n)\.\n$/.test(output.subarray(-3).toString())) throw unexpectedAnswer();
   const counts = { matched: 0, unplaced: 0, ungrouped: 0 };
   let part: Scan['parts'][number] = { file: undefined, entries: [] };
-  const scan: Scan = { parts: [part], groups: [], failures: [], stopped: false, ...counts };
+  const lists = { parts: [part], groups: [], failures: [], unsearched: [] };
+  const scan: Scan = { ...lists, ...counts, stopped: false };
   const pace = new Pace(signal, 'reading the log');
   for (let start = 0, end; (end = output.indexOf(NEWLINE, start)) >= 0; start = end + 1) {
     await pace.pause();
@@ -64,6 +67,7 @@ export async function parseScan(
     else if (kind === 'f') scan.parts.push((part = { file: files[Number(rest)], entries: [] }));
     else if (kind === '!') scan.failures.push({ file: part.file, reason: rest });
     else if (kind === '+') scan.stopped = true;
+    else if (kind === '?' && part.file) scan.unsearched.push(part.file);
     else if (kind === '=') {
       const [matched = 0, unplaced = 0, ungrouped = 0] = rest.split(' ').map((n) => Number(n) || 0);
       scan.matched += matched;
@@ -72,6 +76,11 @@ export async function parseScan(
     }
   }
   return scan;
+}
+
+/** Whether entries may match that were not counted. */
+export function mayHaveMore({ stopped, unsearched }: Scan): boolean {
+  return stopped || unsearched.length > 0;
 }
 
 function lineIn(row: Buffer): string {

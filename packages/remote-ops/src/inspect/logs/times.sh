@@ -83,3 +83,9 @@ function plain(line) {
 awk_place='
 read_time(plain($0)) { early += is_early(); late += is_late(); if (++timed == 50) exit }
 END { if (timed) print (early == timed ? "early" : late == timed ? "late" : "within") }'
+
+# Prints `clear` if no time in its input is wanted.
+# shellcheck disable=SC2016,SC2034
+awk_strays='
+read_time(plain($0)) && !is_early() && !is_late() { found = 1; exit }
+END { if (!found) print "clear" }'

@@ -172,6 +172,34 @@ export function fileCases(place) {
         output: entries(4000, 4010),
         truncated: false,
       });
+      expect(await logs.read({ path: `${folder}/huge.log`, since: iso(7997) })).toEqual({
+        ...newest,
+        unavailable: [expect.stringContaining('out of order')],
+      });
+    });
+
+    test('that is large has its entries found in any order', async ({ expect }) => {
+      const entry = (n, word) => text(`${iso(n)} ${word} ${'.'.repeat(900)}`, `  detail ${n}`);
+      const entries = Array.from({ length: 2000 }, (_, n) => entry(n, 'step'));
+      const [ahead, behind] = [entry(1000, 'stray'), entry(1001, 'stray')];
+      const { logs, path } = await place({ 'app.log': ahead + entries.join('') + behind });
+      const range = { path, since: iso(1000), before: iso(1002) };
+      expect(await logs.read(range)).toEqual({
+        source: path,
+        output: ahead + entries[1000] + entries[1001] + behind,
+        matched: 4,
+        truncated: false,
+      });
+      expect((await logs.read({ ...range, grep: 'stray' })).output).toBe(ahead + behind);
+      expect((await logs.read({ ...range, first: true, limit: 1 })).output).toBe(ahead);
+    });
+
+    test('is read although it was last written with the clock set back', async ({ expect }) => {
+      const { logs, path } = await place(
+        { 'app.log': '', 'app.log.1': text(`${at(2)} two`), 'app.log.2': '', 'app.log.3': '' },
+        'touch -t 200001010000 app.log.1; touch -t 202401010000 app.log.[23]',
+      );
+      expect((await logs.read({ path, since: at(1) })).matched).toBe(1);
     });
 
     test('is summarised, with the rare lines in sight', async ({ expect }) => {

@@ -240,4 +240,20 @@ describe.runIf(canRun('guest'))('with OpenRC', () => {
     expect(await words('2024-03-09T17:00:01Z', '2024-03-11T16:00:01Z')).toBe('summer');
     expect(await words('2024-03-11 12:00', '2024-03-11 12:01')).toBe('summer');
   });
+
+  test('no entry is missed in the hour that the end of summer time repeats', async () => {
+    const lines = ['00:50:00 a', '01:10:00 b', '01:50:00 c', '01:10:00 d', '02:10:00 e'];
+    const { logs, path } = await lab.place({
+      'app.log': lines.map((line) => `2024-11-03 ${line}\n`).join(''),
+    });
+    const read = async (range) => {
+      const { output, note } = await logs.read({ path, ...range });
+      return [output.match(/\w$/gm).join(''), note];
+    };
+    const doubt = expect.stringContaining('clocks went back');
+    expect(await read({ since: '2024-11-03T05:40Z' })).toEqual(['bcde', doubt]);
+    expect(await read({ before: '2024-11-03T06:20Z' })).toEqual(['abcd', doubt]);
+    expect(await read({ since: '2024-11-03T07:00Z' })).toEqual(['e', undefined]);
+    expect(await read({ since: '2024-11-03 01:40' })).toEqual(['ce', undefined]);
+  });
 });
