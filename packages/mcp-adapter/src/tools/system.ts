@@ -31,7 +31,7 @@ const ensurePackage = defineHostTool({
   description:
     'Install or remove packages (space-separated; also name=version or a file on the host), with sudo as needed. dryRun lists what else would come or go. A slow run returns a procId for proc_read.',
   returns:
-    '`ok`, `changed`, `pm`, `version?` (`versions` for several names), `installed?` and `removed?` (with dependencies), `hint?`. After 40 s: `running: true` and a `procId`, while the manager goes on. A failure is `EPMGR`, with its last `output` and what it `changed`.',
+    '`ok`, `changed`, `pm`, `version?` (`versions` for several names), `installed?` (with dependencies), `removed?`, `hint?`. After 40 s: `running: true` and a `procId`, while the manager goes on. A failure is `EPMGR`, with its last `output` and what it `changed`.',
   effect: { changes: 'remote', destructive: true, idempotent: true },
   input: {
     name: textArg,

@@ -50,7 +50,7 @@ export async function ensurePackages(
 
   const job = await remote.change(request, Math.max(0, waitUntil - performance.now()));
   if (job.state === 'running') return { running: true, procId: job.id, pm: manager.name };
-  if (job.state === 'lost') throw lostJobFailure(request, job);
+  if (job.state !== 'exited') throw lostJobFailure(request, job);
   const after = await Promise.all([remote.installed(asked), remote.installed(everything)]).then(
     ([now, all]) => ({ named: now, all }),
     (error: unknown) => {

@@ -7,6 +7,7 @@ import {
   HELD_BY,
   lastAttempt,
   NOT_REFRESHED,
+  SAFE_RULE,
   STILL_LOCKED,
   withoutWaits,
   type Request,
@@ -111,6 +112,10 @@ function hintFor({ manager }: Request, output: string, dryRun: boolean): string 
   if (output.includes('dpkg was interrupted')) {
     return 'An earlier run was cut short. Run dpkg --configure -a as root, then try again.';
   }
+  if (output.includes('error: other packages need it'))
+    return 'Nothing was removed. If those packages are to go too, name them all.';
+  const rule = output.split('\n').find((line) => line.startsWith(SAFE_RULE));
+  if (rule && !manager.stale.test(output)) return `Nothing was changed. ${keepStart(rule, 1000)}`;
   if (output.includes(NOT_REFRESHED))
     return `Check the name. The index may also be stale, and ${NOT_REFRESHED}`;
   if (!manager.stale.test(output)) {

@@ -5,6 +5,7 @@ import type { PackageManager, PackageState, Pin } from './types.js';
 
 export const REFRESHING = 'Refreshing the package index, to try once more.';
 export const NOT_REFRESHED = 'sudoers does not allow a refresh of the package index.';
+export const SAFE_RULE = 'Have sudoers allow:';
 const WAITING = 'Waiting for the lock.';
 export const STILL_LOCKED = 'Gave up waiting for the lock.';
 export const HELD_BY = 'It is held by';

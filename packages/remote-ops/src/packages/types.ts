@@ -26,7 +26,7 @@ export interface PackageResult {
   versions?: Record<string, string>;
   /** All that the manager installed or upgraded, or would, with dependencies. */
   installed?: string[];
-  /** All that it removed, or would, with the packages that depend on those named. */
+  /** All that it removed, or would, with those that an installed one replaces. */
   removed?: string[];
   /** Explains a result that could mislead. */
   note?: string;

@@ -5,9 +5,17 @@ import systemEnvironment from '../os/system-environment.sh.js';
 import type { Runner } from '../process/runner.js';
 import { ShellRefusedError } from '../process/sudo/shell-refused.js';
 import type { DirectCommand } from '../process/types.js';
-import { lines, sh } from '../shell/script.js';
-import { argumentsOf, changeScript, NOT_REFRESHED, REFRESHING, type Request } from './scripts.js';
-import { SPELLINGS } from './spellings.js';
+import { lines, sh, type Script } from '../shell/script.js';
+import checkExcess from './check-excess.sh.js';
+import {
+  argumentsOf,
+  changeScript,
+  NOT_REFRESHED,
+  REFRESHING,
+  SAFE_RULE,
+  type Request,
+} from './scripts.js';
+import { SPELLINGS, type Spellings } from './spellings.js';
 import type { Run } from './types.js';
 
 /** A run that has ended, and was no job. */
@@ -29,7 +37,6 @@ export async function changeWithoutShell(
   const spellings = SPELLINGS[manager.name];
   const verb = spellings?.verbs[state];
   if (!spellings || verb === undefined) throw refusal;
-  const guard = spellings.guards?.[state] ?? sh`:`;
   const spell = (words: string[], check = sh`:`): DirectCommand => ({
     spellings: spellings.programs.map((program) => [program, ...words]),
     options: spellings.options,
@@ -39,8 +46,17 @@ export async function changeWithoutShell(
       sh`check() { ${check}; }; check ${argumentsOf(request)} || exit`,
     ),
   });
+  const restraints = spellings.restraints?.[state] ?? [];
+  const words = [
+    ...verb.split(' '),
+    ...spellings.preferred,
+    ...restraints,
+    ...argumentsOf(request),
+  ];
+  const excess = excessCheck(request, spellings, refusal.allowed(spell(words)) ?? []);
+  const guard = sh`{ ${spellings.guards?.[state] ?? sh`:`}; } && { ${excess}; }`;
   const commands = {
-    change: spell([...verb.split(' '), ...spellings.preferred, ...argumentsOf(request)], guard),
+    change: spell(words, guard),
     refresh: spell(spellings.verbs.refresh.split(' ')),
   };
 
@@ -58,6 +74,19 @@ export async function changeWithoutShell(
         )
       : await inForeground(root, request, commands, options);
   return run.state === 'exited' && spellings.news?.includes(run.code) ? { ...run, code: 0 } : run;
+}
+
+/** Where the rule has no room for the restraints, the command runs only if they would make no difference. */
+function excessCheck(request: Request, spellings: Spellings, allowed: string[]): Script {
+  const restraints = spellings.restraints?.[request.state] ?? [];
+  const lacking = restraints.filter((option) => !allowed.includes(option));
+  if (lacking.length === 0) return sh`:`;
+  const names = argumentsOf(request);
+  const rule = [...allowed.slice(0, -names.length), ...lacking, ...names].join(' ');
+  return lines(
+    checkExcess({ note_excess: SAFE_RULE, safe_rule: rule.replace(/[,:\\]/g, '\\$&') }),
+    sh`has_no_excess ${spellings.simulatesCommand ? allowed : names}`,
+  );
 }
 
 async function inForeground(

@@ -62,11 +62,14 @@ describe.runIf(canRun('guest')).concurrent.each(LAYERS)('%s', (layer, pm, distro
       expect(await guest.run('lab-lib')).toContain('lab-lib 1.0');
       expect((await packages.ensure('lab-app lab-base')).changed).toBe(false);
 
-      // pacman refuses to remove what another package needs. The others remove that too.
-      const going = pm === 'pacman' ? installed : 'lab-lib';
+      for (const dryRun of [true, false]) {
+        const { code, details } = await failure(packages.ensure('lab-lib', { ...absent, dryRun }));
+        expect([code, details.changed]).toEqual(['EPMGR', false]);
+        expect(details.output).toContain('lab-app');
+      }
       const removal = { ok: true, changed: true, pm, removed: installed };
-      expect(await packages.ensure(going, { ...absent, dryRun: true })).toMatchObject(removal);
-      expect(await packages.ensure(going, absent)).toEqual(removal);
+      expect(await packages.ensure(installed, { ...absent, dryRun: true })).toMatchObject(removal);
+      expect(await packages.ensure(installed, absent)).toEqual(removal);
       expect(await exists('/usr/bin/lab-app')).toBe(false);
     });
 

@@ -53,9 +53,49 @@ describe.runIf(canRun('guest')).concurrent.for([
     await allow('', `${install} *`, `${remove} lab-app`, refresh);
     const { packages } = host.sudo({ password: guest.password });
     expect(await packages.ensure('lab-late')).toMatchObject({ installed: ['lab-late'] });
-    expect((await packages.ensure('lab-app', { state: 'absent' })).removed).toContain('lab-app');
+    await guest.run(
+      `${program} ${install} lab-lib; apt-mark manual lab-lib || dnf mark install lab-lib`,
+    );
+    expect((await packages.ensure('lab-app', { state: 'absent' })).removed).toEqual(['lab-app']);
     const log = await guest.run('journalctl --sync; journalctl -o cat -t sudo');
     expect(log).toContain(`${program} ${remove} lab-app`);
     expect((log.match(/not allowed|is required/g) ?? []).length).toBeLessThanOrEqual(1);
+  });
+});
+
+describe.runIf(canRun('guest')).concurrent.for([
+  ['apt', 'apt-get', `echo 'APT::Get::AutomaticRemove "true";' >/etc/apt/apt.conf.d/99eager`],
+  ['dnf', 'dnf', ':'],
+  ['dnf5', 'dnf', ':'],
+  [
+    'zypper',
+    'zypper',
+    `printf '[main]\\nsolver.cleandepsOnRemove = true\\n' >>/etc/zypp/zypp.conf`,
+  ],
+])('%s, set to remove unneeded dependencies', ([layer, program, setUp]) => {
+  const guest = useTarget(() => startGuest({ layer }));
+  const allow = (rule) => guest.run(`echo 'nosudo ALL=${rule}' >/etc/sudoers.d/strict`);
+
+  test('removes only what was named, or says which rule would', async (context) => {
+    const { expect } = context;
+    const { packages } = (await hostOn(guest.as('nosudo'), context)).sudo({
+      password: guest.password,
+    });
+    const remove = (name) => packages.ensure(name, { state: 'absent' });
+    const tag = layer === 'dnf5' ? '' : 'NOPASSWD:';
+    const command = `/usr/bin/${program} remove -y`;
+    await guest.run(`${program} install -y lab-app; ${setUp}`);
+    await allow(`${tag} ${command} lab-app, ${command} lab-lib`);
+    expect((await failureOf(remove('lab-lib'))).message).toContain('need it: lab-app');
+
+    const { message, hint, details } = await failureOf(remove('lab-app'));
+    expect([message, details.changed]).toEqual([expect.stringContaining('also remove'), false]);
+    await allow(`${tag} ${/allow: (.*)/.exec(hint)[1]}`);
+    expect((await remove('lab-app')).removed).toEqual(['lab-app']);
+
+    if (program !== 'zypper') return;
+    await guest.run('rpm -e lab-lib; zypper install -y lab-app');
+    const asRoot = (await hostOn(guest, context)).packages;
+    expect((await asRoot.ensure('lab-app', { state: 'absent' })).removed).toEqual(['lab-app']);
   });
 });

@@ -1,5 +1,7 @@
 # Functions for apt. Each takes the names of packages.
 
+. ./needed-by.sh
+
 export DEBIAN_FRONTEND=noninteractive APT_LISTCHANGES_FRONTEND=none APT_LISTBUGS_FRONTEND=none
 export UCF_FORCE_CONFFOLD=1 NEEDRESTART_MODE=l
 
@@ -59,6 +61,31 @@ bring_in() {
   done
   # shellcheck disable=SC2086 # One word for each flag.
   manager $flags install "$@"
+}
+
+# Prints the packages that the output of a simulation removes.
+removed_in() {
+  awk '$1 == "Remv" || $1 == "Purg" { print $2 }'
+}
+
+are_removable() {
+  own=":$(dpkg --print-architecture)"
+  named=$(for name; do echo "${name%"$own"}"; done)
+  # shellcheck disable=SC2046 # One word for each package.
+  refuse_dependents $(manager -s remove "$@" 2>/dev/null | removed_in | sed "s/$own\$//" | grep -vFx "$named")
+}
+
+# Takes a whole command, and prints what the host's settings make it remove or purge besides. Settings
+# that this account cannot read are taken to do both.
+print_excess() {
+  settings=$(apt-config dump 2>&1)
+  case $settings in
+    *'Unable to read'*) set -- "$@" -oAPT::Get::AutomaticRemove=true -oAPT::Get::Purge=true ;;
+    *) printf '%s\n' "$settings" | grep -qiE '::Get::(Auto(matic)?Remove|Purge) ' || return 0 ;;
+  esac
+  plan=$("$@" -s 2>&1) || { printf '%s\n' "$plan" >&2 && return 100; }
+  meant=$("$@" -s -oAPT::Get::AutomaticRemove=false -oAPT::Get::AutoRemove=false -oAPT::Get::Purge=false 2>&1)
+  printf '%s\n' "$plan" | grep -vFx "$meant" | sed 's/^Purg [^ ]*/&:config-files/' | removed_in
 }
 
 # Prints `native ARCHITECTURE`, then a row for each package that mentions a name, or for all.

@@ -33,8 +33,16 @@ export const apt: PackageManager = {
   },
   beforeVersion: '=',
   describeFile: sh`describe_file "$1"`,
-  change: { present: install, latest: install, absent: sh`manager remove "$@"` },
-  preview: { present: previewInstall, latest: previewInstall, absent: sh`manager -s remove "$@"` },
+  change: {
+    present: install,
+    latest: install,
+    absent: sh`are_removable "$@" && manager remove "$@"`,
+  },
+  preview: {
+    present: previewInstall,
+    latest: previewInstall,
+    absent: sh`are_removable "$@" && manager -s remove "$@"`,
+  },
   parseTransaction(output) {
     const listed = (heading: RegExp): string[] => blocksUnder(output, heading).flatMap(words);
     return {

@@ -1,5 +1,7 @@
 # Reads rpm's database.
 
+. ./needed-by.sh
+
 ask_rpm() {
   [ $# != 0 ] || rpm -qa --qf 'found %{NAME} %{VERSION}-%{RELEASE}\n'
   for name; do
@@ -20,6 +22,19 @@ query() {
   esac
   # A signing key that the manager imports is kept as if it were a package.
   printf '%s\n' "$rows" | sed '/^found gpg-pubkey /d'
+}
+
+# rpm needs no root for this, but names only the packages that need one directly.
+# shellcheck disable=SC2046,SC2086 # One word for each package.
+are_removable() {
+  needing=''
+  while
+    more=$(rpm -e --test --allmatches "$@" $needing 2>&1 | sed -n 's/.* is needed by (installed) //p' | sort -u)
+    [ -n "$more" ]
+  do
+    needing="$needing $more"
+  done
+  [ -z "$needing" ] || refuse_dependents $(rpm -q --qf '%{NAME}\n' $needing | sort -u)
 }
 
 describe_file() {

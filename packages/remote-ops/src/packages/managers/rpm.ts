@@ -35,12 +35,12 @@ const yumFamily = {
   change: {
     present: sh`apply install "$@"`,
     latest: sh`bring_up_to_date apply "$@"`,
-    absent: sh`apply remove "$@"`,
+    absent: sh`are_removable "$@" && apply remove "$@"`,
   },
   preview: {
     present: sh`preview install "$@"`,
     latest: sh`bring_up_to_date preview "$@"`,
-    absent: sh`preview remove "$@"`,
+    absent: sh`are_removable "$@" && preview remove "$@"`,
   },
   // A preview fetches what its empty cache lacks.
   scratchIndex: { fetch: sh`:` },
@@ -72,12 +72,16 @@ export const zypper: PackageManager = {
   name: 'zypper',
   functions: zypperFunctions(),
   beforeVersion: '=',
-  change: { present: zypperInstall, latest: zypperInstall, absent: sh`manager remove "$@"` },
+  change: {
+    present: zypperInstall,
+    latest: zypperInstall,
+    absent: sh`are_removable "$@" && manager remove --no-clean-deps "$@"`,
+  },
   scratchIndex: { fetch: sh`manager refresh` },
   preview: {
     present: zypperPreview,
     latest: zypperPreview,
-    absent: sh`manager --no-refresh remove --dry-run "$@"`,
+    absent: sh`are_removable "$@" && manager --no-refresh remove --no-clean-deps --dry-run "$@"`,
   },
   parseTransaction(output) {
     const listed = (fate: string): string[] =>

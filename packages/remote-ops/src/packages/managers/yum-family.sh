@@ -61,3 +61,34 @@ bring_up_to_date() {
   # shellcheck disable=SC2086
   [ -z "$there" ] || "$how" upgrade $there
 }
+
+# dnf 4 plans for nobody but root, though its library does. That takes a history which it cannot read for an empty one.
+plan_with_library='
+import sys, dnf
+base = dnf.Base()
+base.conf.read()
+if base.conf.clean_requirements_on_remove:
+    if not base.history.last(complete_transactions_only=False): sys.exit(1)
+    base.fill_sack(load_available_repos=False)
+    for name in sys.argv[1:]: base.remove(name)
+    base.resolve(allow_erasing=True)
+    for one in base.transaction.remove_set:
+        if not {one.name, one.name + "." + one.arch} & set(sys.argv[1:]): print(one.name)
+'
+
+# Prints the dependencies that a plain removal would take too, with no need of root. Fails if it cannot tell.
+print_excess() {
+  if [ "$program" = yum ]; then
+    grep -qiE '^[[:space:]]*clean_requirements_on_remove[[:space:]]*[=:][[:space:]]*([1ty]|on)' /etc/yum.conf
+    [ $? = 1 ]
+    return
+  fi
+  python=$(sed -n '1s/^#! *//p; q' "$(command -v dnf)")
+  if [ -n "$python" ]; then
+    $python -c "$plan_with_library" "$@"
+    return
+  fi
+  plan=$(dnf --assumeno '--disablerepo=*' remove "$@" 2>&1)
+  case $plan in *'Operation aborted'*) ;; *) return 1 ;; esac
+  printf '%s\n' "$plan" | awk '/^[^ ]/ { unused = /^Removing unused/; next } unused && NF { print $1 }'
+}

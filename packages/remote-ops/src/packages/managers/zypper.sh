@@ -15,3 +15,12 @@ manager() {
 downgrade_flag() {
   case $* in *[=/]*) echo --oldpackage ;; esac
 }
+
+# Only root can ask zypper what it would remove, so this fails if any setting could make it remove more.
+print_excess() {
+  for file in /etc/zypp/zypp.conf /etc/zypp/zypp.conf.d/*.conf /usr/etc/zypp/zypp.conf /usr/etc/zypp/zypp.conf.d/*.conf; do
+    [ -e "$file" ] || continue
+    grep -qiE '^[[:space:]]*solver\.cleandepsOnRemove[[:space:]]*=[[:space:]]*([1-9ty]|on|always)' "$file"
+    [ $? = 1 ] || return 1
+  done
+}

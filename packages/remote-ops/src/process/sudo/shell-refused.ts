@@ -28,6 +28,11 @@ export class ShellRefusedError extends RemoteError {
     this.#needsTerminal = findings.needsTerminal;
   }
 
+  /** The spelling that the rules allow as root. */
+  allowed(command: DirectCommand): string[] | undefined {
+    return this.#rules.spell(command, 'root')?.words;
+  }
+
   /** A spelling that `sudo -n` runs as root with no password and no terminal, as a job needs. */
   unattended(command: DirectCommand): string[] | undefined {
     const grant = this.#rules.spell(command, 'root');
