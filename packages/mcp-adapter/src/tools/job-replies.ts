@@ -15,10 +15,15 @@ const KILLS_AT_LOGOUT =
 const TO_OUTLIVE_LOGIN =
   'To avoid that, run "loginctl enable-linger" for the account before starting it, or start it with sudo.';
 export const ENDS_AT_LOGOUT = `${KILLS_AT_LOGOUT} ${TO_OUTLIVE_LOGIN}`;
+export const WHY_LOST =
+  'Its supervising shell is gone and left no exit code, as after a reboot. Its outcome is unknown. Unless the host restarted, its processes may still run: look for them with ps.';
+const WHY_ELSEWHERE =
+  'It was started on another machine with the same home, and may still run there. Its output and its end show here too.';
 /** HUP, KILL and TERM. */
 const CODES_OF_LOGOUT = [129, 137, 143];
 
 export function statusReply(status: JobStatus | TerminalStatus): JsonObject {
+  if (status.state === 'elsewhere') return { elsewhere: status.startedOn };
   return {
     running: status.state === 'running',
     ...('code' in status && { code: status.code }),
@@ -47,7 +52,8 @@ export function pageReply(page: OutputPage, ...notes: (string | false)[]): JsonO
 export function jobReply(page: JobPage): JsonObject {
   const reply = pageReply(
     page,
-    page.state === 'lost' && whyLost(page.startedOn),
+    page.state === 'lost' && WHY_LOST,
+    page.state === 'elsewhere' && WHY_ELSEWHERE,
     logoutNote(page),
     page.dropped > 0 && `${page.dropped} older bytes were dropped, to bound the log.`,
     page.incomplete && 'The host could not write all of the output. Its disk may be full.',
@@ -91,22 +97,16 @@ export async function maskJobPage(
     truncated ? (await readPart(nextOffset, bytes)).output : undefined;
   const output = await maskPage(page.output, {
     ...(start > 0 && { before }),
-    ...((truncated || state === 'running') && { after }),
+    ...((truncated || state === 'running' || state === 'elsewhere') && { after }),
   });
   return { ...page, output };
 }
 
 function logoutNote(page: JobPage): string | false {
   if (!page.endsAtLogout) return false;
-  if (page.state === 'running') return ENDS_AT_LOGOUT;
+  if (page.state === 'running' || page.state === 'elsewhere') return ENDS_AT_LOGOUT;
   const wasKilled = page.state === 'lost' || (!page.stopped && CODES_OF_LOGOUT.includes(page.code));
   return wasKilled && `It was probably ended at logout: ${ENDS_AT_LOGOUT}`;
-}
-
-export function whyLost(startedOn: string | undefined): string {
-  return startedOn === undefined
-    ? 'Its supervising shell is gone and left no exit code, as after a reboot. Its outcome is unknown. Unless the host restarted, its processes may still run: look for them with ps.'
-    : `It was started on ${startedOn}. If that is another machine with the same home, read it there.`;
 }
 
 function hintOf(...notes: (string | false)[]): { hint?: string } {

@@ -28,7 +28,7 @@ import {
   pageReply,
   statusReply,
   terminalReply,
-  whyLost,
+  WHY_LOST,
 } from './job-replies.js';
 
 const LONGEST_WAIT_MS = 50_000;
@@ -110,7 +110,7 @@ const procRead = defineHostTool({
   description:
     'Read a job, transfer, terminal or cut output from offset (nextOffset; negative: from the end). Waits up to waitMs for news, the text until, or the end. grep keeps lines with that text.',
   returns:
-    '`running`, `code?`, `stopped?`, `lost?`, `output`, `nextOffset`, `matched?`, `truncated?`, `size?`, `dropped?`, `incomplete?`, `lossy?`, `hint?`. A terminal has no offsets: it gives `screen`, `cursor` and `highlighted?`, and its `output` is what has scrolled off unseen. A [transfer](deploy.md) gives `bytes` and `totalBytes?`, and at its end its result or `failure`. With `until`, `waitMs` is 30000 by default.',
+    '`running` (or `elsewhere`, the machine that can tell), `code?`, `stopped?`, `lost?`, `output`, `nextOffset`, `matched?`, `truncated?`, `size?`, `dropped?`, `incomplete?`, `lossy?`, `hint?`. A terminal has no offsets: it gives `screen`, `cursor` and `highlighted?`, and its `output` is what has scrolled off unseen. A [transfer](deploy.md) gives `bytes` and `totalBytes?`, and at its end its result or `failure`. With `until`, `waitMs` is 30000 by default.',
   effect: { changes: 'nothing' },
   input: {
     procId: textArg,
@@ -189,7 +189,7 @@ const procStop = defineHostTool({
     if (await jobs.stop(procId, { signal: call.signal })) return { stopped: true };
     const status = await jobs.read(procId, { maxBytes: 1, signal: call.signal });
     if (status.state !== 'lost') return { stopped: false };
-    return { stopped: false, lost: true, hint: whyLost(status.startedOn) };
+    return { stopped: false, lost: true, hint: WHY_LOST };
   },
 });
 
@@ -198,7 +198,7 @@ const procList = defineHostTool({
   title: 'List jobs and terminals',
   description: 'Jobs and terminals from proc_start, running or ended, also from before a restart.',
   returns:
-    '`processes[{procId, command, running, code?, stopped?, lost?, startedAt}]`, oldest first, and `unlisted?`: the accounts whose jobs need `sudoPassword`.',
+    '`processes[{procId, command, running?, elsewhere?, code?, stopped?, lost?, startedAt}]`, oldest first, and `unlisted?`: the accounts whose jobs need `sudoPassword`.',
   effect: { changes: 'nothing' },
   input: { sudoPassword: secretArg },
   fields: { unlisted: 'name' },

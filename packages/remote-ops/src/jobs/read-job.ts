@@ -6,6 +6,7 @@ import type { Runner } from '../process/runner.js';
 import { followJob } from './follow.js';
 import { formatJobId, noSuchJob, type JobId } from './job-id.js';
 import { garbled, type Report, type Progress } from './reports.js';
+import { hasEnded } from './status.js';
 import type { JobPage, ReadJobOptions } from './types.js';
 import { watch } from './watch.js';
 
@@ -64,7 +65,7 @@ async function readOnce(
   const { status, size, incomplete } = seen.latest;
   return {
     ...status,
-    ...pager.finish(size, status.state !== 'running'),
+    ...pager.finish(size, hasEnded(status)),
     incomplete,
     ...(seen.endsAtLogout && { endsAtLogout: true }),
   };

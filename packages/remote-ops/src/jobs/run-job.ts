@@ -11,6 +11,7 @@ import { formatJobId, noSuchJob, type JobId } from './job-id.js';
 import { retryRead } from './read-job.js';
 import { garbled, type Report, type Progress } from './reports.js';
 import { startJob } from './start-job.js';
+import { hasEnded } from './status.js';
 import type { JobResult, RunJobOptions } from './types.js';
 import { watch } from './watch.js';
 
@@ -63,7 +64,7 @@ class Transcript {
   }
 
   get isComplete(): boolean {
-    return this.isCurrent && this.#latest?.status.state !== 'running';
+    return this.isCurrent && this.#latest !== undefined && hasEnded(this.#latest.status);
   }
 
   hear(report: Report): boolean {

@@ -5,8 +5,13 @@ export function parseStatus(word: string): JobStatus {
   if (word === 'running') return { state: 'running' };
   const [, code, stopped] = /^(\d{1,3})(:stopped)?$/.exec(word) ?? [];
   if (code) return { state: 'exited', code: exitCode(code), ...(stopped && { stopped: true }) };
-  const startedOn = /^lost:(.+)/.exec(word)?.[1];
-  return startedOn === undefined ? { state: 'lost' } : { state: 'lost', startedOn };
+  const startedOn = /^elsewhere:(.+)/.exec(word)?.[1];
+  return startedOn === undefined ? { state: 'lost' } : { state: 'elsewhere', startedOn };
+}
+
+/** Whether no more output can come. */
+export function hasEnded({ state }: JobStatus): boolean {
+  return state === 'exited' || state === 'lost';
 }
 
 /** For death by signal n, ksh93 gives 256 + n and yash 384 + n. */

@@ -1,5 +1,6 @@
 import { hasCode, type Abortable } from '@mcp-ssh/ssh-core';
 import { RemoteError } from '../errors.js';
+import { keepStart } from '../output/cut.js';
 import { parseKillReport } from '../process/kill-result.js';
 import { killTree } from '../process/posix/kill-tree.js';
 import type { Runner } from '../process/runner.js';
@@ -19,6 +20,8 @@ export async function stopJob(
   const { stdout } = await runner.exec(stop({ job_name: id.name }), options);
   const [line = '', root] = stdout.trim().split('\n');
   if (line === 'missing') throw noSuchJob(formatJobId(id));
+  const startedOn = /^elsewhere (.+)/.exec(line)?.[1];
+  if (startedOn !== undefined) throw startedElsewhere(id, startedOn);
   const { result, survivors } = parseKillReport(line);
   if (result !== 'unconfirmed') return result === 'killed';
 
@@ -38,5 +41,12 @@ export async function stopJob(
   throw new RemoteError('ETIMEOUT', `Part of ${formatJobId(id)} may have survived the kill`, {
     hint: `It may belong to another user or be stuck in the kernel. Look for process group ${root ?? 'leftovers'} on the host.`,
     details: { killed: false },
+  });
+}
+
+function startedElsewhere(id: JobId, host: string): RemoteError {
+  const message = `${formatJobId(id)} was started on ${keepStart(host, 255)}, and may still run there`;
+  return new RemoteError('EUNSUPPORTED', message, {
+    hint: 'Nothing was stopped. The machines share a home, so stop it on that one.',
   });
 }

@@ -7,11 +7,10 @@ export type JobStatus =
   | { state: 'running' }
   /** Death by signal n gives 128 + n. `stopped` means that `stop` cut it short, even if the code is 0. */
   | { state: 'exited'; code: number; stopped?: true }
-  /**
-   * Its supervisor is gone and left no exit code, as after a crash of the host. `startedOn` is set
-   * if the host had another name then: it may be running on another machine that shares this home.
-   */
-  | { state: 'lost'; startedOn?: string };
+  /** Its supervisor is gone and left no exit code, as after a crash of the host. */
+  | { state: 'lost' }
+  /** It has recorded no end, and only `startedOn`, which shares this home, can tell whether it still runs. */
+  | { state: 'elsewhere'; startedOn: string };
 
 /** How to start a job. */
 export interface JobOptions extends CommandSetting, Abortable {

@@ -40,10 +40,25 @@ describe.runIf(canRun('guest')).concurrent('jobs in hard times', () => {
       .toMatchObject({ state: 'lost', output: 'up\n' });
     context.expect(await jobs.stop(id)).toBe(false);
 
+    // Under another name, it is a machine that shares the home.
     await rebooted.run('hostname another');
-    context
-      .expect(await jobs.read(id))
-      .toMatchObject({ startedOn: (await machine.run('hostname')).trim() });
+    const elsewhere = { state: 'elsewhere', startedOn: (await machine.run('hostname')).trim() };
+    context.expect(await jobs.read(id)).toMatchObject({ ...elsewhere, output: 'up\n' });
+    context.expect((await jobs.list()).jobs).toMatchObject([{ code: 4 }, elsewhere]);
+    await context.expect(jobs.stop(id)).rejects.toMatchObject({
+      code: 'EUNSUPPORTED',
+      message: context.expect.stringContaining(elsewhere.startedOn),
+    });
+    context.expect(await jobs.stop(ended.id)).toBe(false);
+
+    const folder = (job) => `/home/nosudo/.local/state/mcp-ssh-tool/jobs/v1/${job}`;
+    await rebooted.run(`touch -t 202001010000 ${folder('*')}`);
+    await jobs.run(`while [ -e ${folder(ended.id)} ]; do sleep 0.1; done`, { waitMs: LONG });
+    const waiting = jobs.read(id, { until: 'never printed', waitMs: LONG });
+    await rebooted.run(
+      `cd ${folder(id)}; sleep 0.3; mv running exit.3; sleep 0.3; echo last >>out.0; rm draining`,
+    );
+    context.expect(await waiting).toMatchObject({ code: 3, output: 'up\nlast\n' });
   });
 
   it('waits on over a new link, and the link is silent meanwhile', async (context) => {

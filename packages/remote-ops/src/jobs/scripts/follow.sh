@@ -84,7 +84,8 @@ while :; do
     quiet_rounds=0
   done
 
-  [ "$job_status" = running ] && [ "$rounds" -gt 0 ] && [ "$allowed" != 0 ] || exit 0
+  case $job_status in running | elsewhere:*) ;; *) exit 0 ;; esac
+  [ "$rounds" -gt 0 ] && [ "$allowed" != 0 ] || exit 0
   if [ "$quiet_rounds" -lt 10 ]; then
     pause=0.04
   else

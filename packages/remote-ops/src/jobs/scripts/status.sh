@@ -40,10 +40,27 @@ is_supervised() {
   return 1
 } 2>/dev/null
 
-# Sets `$job_status` to `running`, `CODE`, `CODE:stopped`, `lost` or `lost:NODE`. It looks for the
+# Succeeds if `$node` is another machine, which shares this home. Only that one can see the job's processes.
+is_from_elsewhere() {
+  [ -n "$node" ] && [ "$node" != "$(uname -n)" ]
+}
+
+# As far as its folder tells.
+is_unfinished() {
+  [ ! -e "$job/stopped" ] && { [ -e "$job/running" ] || [ -e "$job/draining" ]; }
+}
+
+# Sets `$job_status` to `running`, `CODE`, `CODE:stopped`, `lost` or `elsewhere:NODE`. It looks for the
 # exit code last, so a job that ends meanwhile is not taken for lost.
 read_status() {
-  if is_supervised; then job_status=running; else job_status=lost; fi
+  if is_supervised; then
+    job_status=running
+  elif is_unfinished && is_from_elsewhere; then
+    job_status=elsewhere:$node
+    return
+  else
+    job_status=lost
+  fi
   set -- "$job"/exit.*
   stopped=
   [ ! -e "$job/stopped" ] || stopped=:stopped
@@ -53,7 +70,5 @@ read_status() {
     return
   elif [ -n "$stopped" ]; then
     job_status=137$stopped
-  elif [ "$node" != "$(uname -n)" ]; then
-    job_status=lost:$node
   fi
 }

@@ -1,6 +1,6 @@
 # Ends a job's whole tree.
 #
-# Outputs: `missing` or `finished`; or else the report of `kill_tree`, and `$root` on a second line.
+# Outputs: `missing`, `finished` or `elsewhere NODE`; or else the report of `kill_tree`, and `$root` on a second line.
 
 . ../../process/posix/kill-tree.sh
 . ./enter.sh
@@ -23,7 +23,11 @@ has_work() {
 }
 
 if ! { has_work && is_supervised && [ "$root" -gt 1 ]; }; then
-  echo finished
+  if { is_unfinished || [ -e held ] && [ ! -e stopped ]; } && is_from_elsewhere; then
+    echo "elsewhere $node"
+  else
+    echo finished
+  fi
   exit 0
 fi
 # Before any signal, so that no reader takes the job for lost, or for one that ran to its end.

@@ -25,16 +25,13 @@ prune_jobs() {
       *) continue ;;
     esac
     is_supervised && continue
+    is_unfinished && is_from_elsewhere && continue
     rank=$((rank + 1))
     case $old in
       *"$name"*) ;;
       *) [ $rank -ge 100 ] || continue ;;
     esac
-    read_status
-    case $job_status in
-      lost:?*) ;; # It may be running on another machine that shares this home.
-      *) rm -rf "$job" ;;
-    esac
+    rm -rf "$job"
   done
 }
 
