@@ -63,7 +63,7 @@ export interface ServiceStatus {
   enabled: boolean;
   /** Changes each time that the service starts. */
   instance?: string;
-  /** What its PID file says. This changes at each start too, but also when some daemons fork or reload. */
+  /** Its main processes. This changes at each start too, but also when some daemons fork or reload. */
   pid?: string;
   /** Running, but perhaps only for the moment, between two crashes. */
   doubtful?: boolean;

@@ -157,6 +157,31 @@ status() { [ -e $pidfile ] || return 3; [ $(wc -l <$pidfile.starts) -gt ${starts
         ).toMatchObject(outcome);
       });
 
+    if (init === 'sysv')
+      test.for([
+        ['its name', 'pidof byname', 'byname'],
+        ['a PID file of its own', 'kill -0 $(cat $state/lock.pid)', 'byfile'],
+        ["its keeper's PID file", 'DAEMON=$state/kept; kill -0 $(cat /run/kept.pid)', 'kept'],
+      ])('a crash loop is seen where the status goes by %s', async ([, test, name], { expect }) => {
+        // Its daemon is replaced whenever the status is asked for, so that it is never seen down.
+        await guest.run(`mkdir /srv/${name}; cp /bin/sleep /srv/${name}; mv /srv/${name}/sleep /srv/${name}/${name}
+cat >/etc/init.d/${name} <<'END'
+#!/bin/sh
+state=/srv/${name}
+spawn() { start-stop-daemon -S -b -m -p $state/lock.pid -x $state/${name} -- 60; until pidof ${name}; do :; done; }
+respawn() { [ -e $state/mended ] || { start-stop-daemon -K -s KILL -R 5 -p $state/lock.pid; spawn; }; }
+start() { spawn; [ ${name} != kept ] || echo 1 >/run/kept.pid; }
+status() { [ -e $state/lock.pid ] || return 3; (set +x; respawn) 2>/dev/null; ${test}; }
+$1 >/dev/null
+END
+chmod +x /etc/init.d/${name}; /etc/init.d/${name} start`);
+        const { services } = await hostOf(guest);
+        const error = await failure(services.ensure(name, { state: 'started' }));
+        expect(error.message).toContain('did not stay running');
+        await guest.run(`touch /srv/${name}/mended`);
+        expect(await services.ensure(name, { state: 'started' })).toMatchObject({ active: true });
+      });
+
     if (init === 'openrc')
       test('a crash that OpenRC misses is seen', async ({ expect }) => {
         await guest.run(

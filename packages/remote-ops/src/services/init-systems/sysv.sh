@@ -1,6 +1,7 @@
 # Functions for one service under SysV init.
 
 . ./init-script.sh
+. ./daemons.sh
 
 # A daemon must not inherit this login's environment.
 run_script() {
@@ -14,7 +15,9 @@ print_status() {
   fi
   if script_takes_verbs; then
     said=$(run_script status 2>&1)
-    echo "code=$?"
+    code=$?
+    echo "code=$code"
+    [ "$code" != 0 ] || print_field daemons "$(print_daemons)"
   else
     echo code=4 # Unknown, by the LSB.
   fi
