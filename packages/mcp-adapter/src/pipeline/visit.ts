@@ -1,3 +1,4 @@
+import { mayBeLastWayIn } from '@mcp-ssh/remote-ops';
 import {
   CodedError,
   hasCode,
@@ -143,11 +144,6 @@ export class Visit {
       cause: error,
     });
   }
-}
-
-/** Such a link must not be closed, expire or be evicted. */
-function mayBeLastWayIn(error: unknown): boolean {
-  return hasCode(error, 'ELOCKOUT') && error.details.reverted !== true;
 }
 
 function keeping<T>(session: Session, working: Promise<T>): Promise<T> {

@@ -5,6 +5,7 @@ import { RemoteHost, type SudoOptions } from '../remote-host.js';
 import { APPLY_OPTIONS, checkSet } from '../sets/apply.js';
 import type { ApplyOptions, ApplyResult, SetStep } from '../sets/index.js';
 import { fanOut, FLEET_OPTIONS } from './fan-out.js';
+import { mayBeLastWayIn } from './lockout.js';
 import { rolloutPacing } from './rollout.js';
 import { selectHosts } from './select-hosts.js';
 import type { FleetOptions, FleetResult, RolloutOptions } from './types.js';
@@ -20,11 +21,12 @@ export interface FleetApplyOptions
 }
 
 /**
- * Many hosts, chosen by name or by globs over ssh config's aliases. It holds no connection between runs.
+ * Many hosts, chosen by name or by globs over ssh config's aliases. It holds no connection between runs,
+ * except to a host that a change has locked out.
  *
  * @example await new Fleet(['web*']).run((host, signal) => host.packages.ensure('nginx', { signal }))
  */
-export class Fleet {
+export class Fleet implements AsyncDisposable {
   readonly #patterns: readonly string[];
   readonly #pool: SessionPool;
 
@@ -52,11 +54,20 @@ export class Fleet {
     checkArgument('work', work, 'function');
     checkOptions(options, { ...FLEET_OPTIONS, timeoutMs: 'number' });
     const { timeoutMs, ...pacing } = options;
+    const lockedOut = new Map<string, RemoteHost>();
     const visit = (host: string, signal: AbortSignal): Promise<T> =>
       this.#pool.borrow(
         { host },
-        (connection) => work(new RemoteHost(connection, { standby: 0 }), signal),
-        { signal },
+        async (connection) => {
+          const remote = new RemoteHost(connection, { standby: 0 });
+          try {
+            return await work(remote, signal);
+          } catch (error) {
+            if (mayBeLastWayIn(error)) lockedOut.set(host, remote);
+            throw error;
+          }
+        },
+        { signal, keepIf: mayBeLastWayIn },
       );
     const errors = new Map<string, unknown>();
     const report = await fanOut(
@@ -70,7 +81,7 @@ export class Fleet {
         ),
       pacing,
     );
-    return { ...report, errors };
+    return { ...report, errors, lockedOut };
   }
 
   /**
@@ -101,5 +112,14 @@ export class Fleet {
     );
     const outcomes = [...report.groups.map(({ result }) => result), ...report.failed];
     return outcomes.some((one) => one.changeId) ? { changeId, ...report } : report;
+  }
+
+  /** Closes every connection, also those that `lockedOut` has kept. The fleet can be used again. */
+  close(): Promise<void> {
+    return this.#pool.closeAll();
+  }
+
+  [Symbol.asyncDispose](): Promise<void> {
+    return this.close();
   }
 }

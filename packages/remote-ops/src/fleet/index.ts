@@ -1,5 +1,6 @@
 export { fanOut } from './fan-out.js';
 export { Fleet, type FleetApplyOptions } from './fleet.js';
+export { mayBeLastWayIn } from './lockout.js';
 export { rolloutPacing } from './rollout.js';
 export { selectHosts } from './select-hosts.js';
 export type {

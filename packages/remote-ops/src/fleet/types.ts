@@ -1,4 +1,5 @@
 import type { Abortable } from '@mcp-ssh/ssh-core';
+import type { RemoteHost } from '../remote-host.js';
 
 /** How to pace work across hosts, and how to judge and group its results. */
 export interface FleetOptions<T> extends Abortable {
@@ -90,4 +91,6 @@ export interface FleetReport<T> {
 export interface FleetResult<T> extends FleetReport<T> {
   /** What was thrown for each host in `failed`: whole, with its `details` and `cause`. `maxBytes` does not cut it. */
   errors: Map<string, unknown>;
+  /** The hosts whose `ELOCKOUT` was not taken back. Each link may be the last way in, so it stays open until the fleet's `close()`. */
+  lockedOut: Map<string, RemoteHost>;
 }

@@ -1,5 +1,12 @@
-import { freePort, scratchHome, startAgent, startRelay, startSshd } from '@mcp-ssh/test-lab';
-import { useTarget } from '@mcp-ssh/test-lab/vitest';
+import {
+  freePort,
+  scratchHome,
+  startAgent,
+  startGuest,
+  startRelay,
+  startSshd,
+} from '@mcp-ssh/test-lab';
+import { canRun, useTarget } from '@mcp-ssh/test-lab/vitest';
 import { expect, test, vi } from 'vitest';
 import { Fleet, RemoteError } from '../../src/index.js';
 
@@ -123,4 +130,19 @@ test('a rollout stops at a host that has drifted, and takes that one back', asyn
   });
   const { stdout } = await target.ssh('ls web?.new; cat web?.conf');
   expect(String(stdout)).toBe('web1.new\nv=2\nv=9\nv=1\n');
+});
+
+test.runIf(canRun('guest'))('keeps the link to a host that it has locked out', async (context) => {
+  const guest = await startGuest();
+  context.onTestFinished(guest.stop);
+  const fleet = new Fleet([guest.alias], { home: guest.home });
+  context.onTestFinished(() => fleet.close());
+  const { failed, lockedOut } = await fleet.run(async ({ services }) => {
+    await services.ensure('ssh', { state: 'stopped' });
+  });
+  expect(failed).toMatchObject([{ code: 'ELOCKOUT' }]);
+  const host = lockedOut.get(guest.alias);
+  expect((await host.exec('echo in')).stdout).toBe('in\n');
+  await fleet.close();
+  await expect(host.exec('echo in')).rejects.toThrow();
 });
