@@ -1,4 +1,4 @@
-import { createPrivateKey, sign, type KeyObject } from 'node:crypto';
+import { createHash, createPrivateKey, sign, type KeyObject } from 'node:crypto';
 import type { ParsedKey } from 'ssh2';
 import { messageOf } from '../errors.js';
 import type { Secret } from '../secret.js';
@@ -21,6 +21,15 @@ interface OpenedKey {
   /** Returns an SSH signature blob. */
   sign(data: Buffer, algorithm: string): Buffer;
 }
+
+/**
+ * The keys that some connection still holds open, by a hash of their text and passphrase. A fleet
+ * would otherwise decrypt one key for each host.
+ */
+const openKeys = new Map<string, WeakRef<Promise<OpenedKey>>>();
+const forgetting = new FinalizationRegistry<string>((id) => {
+  if (!openKeys.get(id)?.deref()) openKeys.delete(id);
+});
 
 /** A private key that is decrypted at most once, since that blocks the event loop. */
 export class PrivateKey {
@@ -56,7 +65,7 @@ export class PrivateKey {
   async open(ask: () => Promise<Secret | undefined>): Promise<OpenedKey> {
     for (let tries = 0; ; tries++) {
       try {
-        return await (this.#opened ??= this.#open());
+        return await (this.#opened ??= this.#openOrShare());
       } catch (error) {
         const typed = this.encrypted && !this.problem && tries < MOST_ASKINGS && (await ask());
         if (!typed) throw error;
@@ -66,9 +75,20 @@ export class PrivateKey {
     }
   }
 
-  async #open(): Promise<OpenedKey> {
+  #openOrShare(): Promise<OpenedKey> {
     if (this.problem) throw this.problem;
     if (this.locked) throw noPassphrase();
+    const inputs = JSON.stringify([this.#key.text, this.#passphrase?.reveal()]);
+    const id = createHash('sha256').update(inputs).digest('base64');
+    const shared = openKeys.get(id)?.deref();
+    if (shared) return shared;
+    const opened = this.#open();
+    openKeys.set(id, new WeakRef(opened));
+    forgetting.register(opened, id);
+    return opened;
+  }
+
+  async #open(): Promise<OpenedKey> {
     try {
       const parsed = await this.#parse();
       const key = createPrivateKey(parsed.getPrivatePEM());
