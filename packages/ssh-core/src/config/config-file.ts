@@ -46,9 +46,14 @@ export class ConfigFile {
 function readBlocks(text: string, path: string): Block[] {
   let block: Block = { position: 0, condition: { kind: 'always' }, directives: [] };
   const blocks = [block];
+  // Most lines of a long config repeat, such as each host's `User`.
+  const known = new Map<string, Directive>();
   for (const [index, source] of text.split('\n').entries()) {
-    const directive = readDirective(source, path, index + 1);
+    const line = index + 1;
+    const first = known.get(source);
+    const directive = first ? { ...first, line } : readDirective(source, path, line);
     if (!directive) continue;
+    if (!first) known.set(source, directive);
     const condition = conditionOf(directive);
     if (condition) {
       block = { position: blocks.length, condition, directives: [] };
