@@ -39,6 +39,15 @@ const SHARED: Fields = {
 /** Past this, what a call sent is not searched for the values in its diff. */
 const LONGEST_SEARCHED = 64 * 1024;
 
+type Holder = Record<string | number, unknown>;
+
+/** Where a text lies in the copy of a result. */
+interface Place {
+  holder: Holder;
+  key: string | number;
+  kind: FieldKind | undefined;
+}
+
 export interface Masking {
   redactor: Redactor;
   fields?: Fields;
@@ -66,26 +75,34 @@ export function* maskFields(
     diff: (text) => maskLikelySecrets(redactor.maskOutput(text), { wasSent }),
   };
 
-  function* maskText(text: string, kind: FieldKind | undefined): Pausable<string> {
-    const masked = kind ? masks[kind](text) : redactor.maskOutput(text);
-    yield;
-    return typeof masked === 'string' ? masked : yield* masked;
-  }
-
-  function* mask(value: unknown, kind: FieldKind | undefined): Pausable<unknown> {
-    if (typeof value === 'string') return yield* maskText(value, kind);
-    const masked: unknown[] = [];
-    if (Array.isArray(value)) {
-      // A list of lines is read as one text, since a secret can run over several.
-      if (kind === 'excerpt' && value.length > 0 && value.every((one) => typeof one === 'string'))
-        return (yield* maskText(value.join('\n'), kind)).split('\n');
-      for (const item of value) masked.push(yield* mask(item, kind));
-      return masked;
+  const places: Place[] = [];
+  const copy = (holder: Holder, key: string | number, kind: FieldKind | undefined): void => {
+    const value = holder[key];
+    if (typeof value === 'string' || (kind === 'excerpt' && isLines(value))) {
+      places.push({ holder, key, kind });
+    } else if (Array.isArray(value)) {
+      const items = (holder[key] = [...(value as unknown[])]);
+      for (const index of items.keys()) copy(items as unknown as Holder, index, kind);
+    } else if (isObject(value) && typeof value.toJSON !== 'function') {
+      const object = (holder[key] = { ...value });
+      for (const name in object) copy(object, name, kinds.get(name) ?? otherwise);
     }
-    if (!isObject(value) || typeof value.toJSON === 'function') return value;
-    for (const [name, item] of Object.entries(value))
-      masked.push([name, yield* mask(item, kinds.get(name) ?? otherwise)]);
-    return Object.fromEntries(masked as [string, unknown][]);
+  };
+  const top = { result };
+  copy(top, 'result', undefined);
+
+  for (const { holder, key, kind } of places) {
+    const value = holder[key] as string | string[];
+    // A list of lines is read as one text, since a secret can run over several.
+    const text = typeof value === 'string' ? value : value.join('\n');
+    const masking = kind ? masks[kind](text) : redactor.maskOutput(text);
+    yield;
+    const masked = typeof masking === 'string' ? masking : yield* masking;
+    holder[key] = typeof value === 'string' ? masked : masked.split('\n');
   }
-  return (yield* mask(result, undefined)) as JsonObject;
+  return top.result;
+}
+
+function isLines(value: unknown): boolean {
+  return Array.isArray(value) && value.length > 0 && value.every((one) => typeof one === 'string');
 }

@@ -18,6 +18,8 @@ export type Reply = {
 /** A failed check or service prints lines that nobody asked for, and so does an edit that misses. */
 const ERROR_FIELDS: Fields = { output: 'excerpt', revertOutput: 'excerpt' };
 const MISS_FIELDS: Fields = { message: 'excerpt' };
+/** A reply holds its JSON twice, and a character of that takes at most three bytes. */
+const ALWAYS_FITS = LIMITS.reply / 8;
 const CUT_HINT =
   'The reply was too large, and was cut. Send large output to a file, and read or download that.';
 
@@ -29,7 +31,8 @@ export async function resultReply(tool: Tool, raw: object, masking: Masking): Pr
     structuredContent: value,
   });
   const reply = build(result);
-  if (fits(reply)) return reply;
+  const isSmall = !tool.text && reply.content[0].text.length <= ALWAYS_FITS;
+  if (isSmall || fits(reply)) return reply;
   // A read can be repeated, and its offsets and content must stay true. A change has happened, and must be told.
   if (tool.effect.changes !== 'nothing') return shrink(result, build);
   throw new AdapterError('ELIMIT', `As JSON, the result is over ${formatSize(LIMITS.reply)}`, {

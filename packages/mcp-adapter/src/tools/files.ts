@@ -74,7 +74,9 @@ const fsList = defineHostTool({
   async run({ path, limit, nextToken }, { host, signal }) {
     const page = await host.files.list(path, { limit, nextToken: openToken(nextToken), signal });
     return {
-      entries: page.entries.map(({ uid, gid, ...entry }) => withIsoTime(entry)),
+      entries: page.entries.map(({ name, type, size, mtime, mode }) =>
+        withIsoTime({ name, type, size, mtime, mode }),
+      ),
       // The library's token spells the last name, which may have been masked.
       ...(page.nextToken && { nextToken: seal(page.nextToken) }),
     };
