@@ -1,4 +1,4 @@
-// The rows in which describe.sh tells of entries, and in which a journal keeps what a change left.
+// The rows in which describe-paths.sh tells of entries, and in which a journal keeps what a change left.
 import { RemoteError } from '../errors.js';
 import { REMOTE_ADVICE } from '../hints.js';
 import type { Pace } from '../pace.js';

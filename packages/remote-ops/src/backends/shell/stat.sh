@@ -1,13 +1,13 @@
 # Describes one path.
 #
-# Outputs: its row from describe.sh, a NUL, and what it holds if it is a symlink.
+# Outputs: its row from describe-paths.sh, a NUL, and what it holds if it is a symlink.
 
 # Inputs
 : "${path?}"   # The absolute path.
 : "${follow?}" # Whether to describe what a symlink leads to.
 
 . ./prelude.sh
-. ./describe.sh
+. ./describe-paths.sh
 
 if [ "$follow" ]; then
   dereference=-L

@@ -72,7 +72,7 @@ export function encodeScript(script: Script, onTerminal: boolean): string {
 
 const LINE_ESCAPES = new Map([
   ["'", String.raw`'\''`],
-  ['\n', `'"$_mcp_nl"'`],
+  ['\n', `'"$_n"'`],
 ]);
 const escapeForLine = byteEscaper((character) => LINE_ESCAPES.get(character));
 const escapeForPrintf = byteEscaper((character) =>
@@ -82,8 +82,8 @@ const escapeForPrintf = byteEscaper((character) =>
 );
 
 function encodeAsLine(source: string): string {
-  // A new shell's IFS is a space, a tab and a newline.
-  return `_mcp_nl=\${IFS#??}; eval '${escapeForLine(source)}'\n`;
+  // A new shell's IFS is a space, a tab and a newline. The name is short, since each byte costs a read.
+  return `_n=\${IFS#??}; eval '${escapeForLine(source)}'\n`;
 }
 
 /** A terminal acts on control characters and limits a line's length, so send short, printable lines. */
