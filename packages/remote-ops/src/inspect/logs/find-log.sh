@@ -3,7 +3,7 @@
 # Outputs: reports. `now`; `since` and `before`, each as seconds in UTC and the zone's offset then,
 # and if the clocks go back near it, when that is, and the offsets before and after;
 # `journal`, with `unit` or `identifier` if it knows the name; `by-sudo` if sudo is to read it;
-# `partial` if the system's entries are hidden; `logread`; `tagged` if a unit is to be picked out of
+# `set-back` if its entries pass a bound more than once; `partial` if the system's entries are hidden; `logread`; `tagged` if a unit is to be picked out of
 # the system's log; `other` for a file of the unit that is not read; `unlisted`; and for each `file`,
 # its `real` path and its `row`.
 
@@ -20,6 +20,7 @@ readonly EXIT_NO_AWK=80 # Nothing can be filtered here.
 . ../../backends/shell/real-paths.sh
 . ../../backends/shell/describe.sh
 . ../../backends/shell/report.sh
+. ./journal-order.sh
 
 # offset_at SECONDS
 # BSD's form comes first, since -d once set the kernel's zone there.
@@ -43,6 +44,7 @@ report_instant() {
   fi
   [ "$old" = "$new" ] || offset_at "$2"
   report "$1" "$2 $offset$setback"
+  bounds="$bounds $2"
 }
 
 # report_moment NAME [KIND SECONDS]
@@ -51,7 +53,11 @@ report_moment() {
     '') ;;
     ago) report_instant "$1" $((now - $3)) ;;
     utc) report_instant "$1" "$3" ;;
-    local) offset_at "$3" && offset_at $(($3 - offset)) && report "$1" "$(($3 - offset)) $offset" ;;
+    local)
+      offset_at "$3" && offset_at $(($3 - offset)) || return
+      report "$1" "$(($3 - offset)) $offset"
+      bounds="$bounds $(($3 - offset))"
+      ;;
   esac
 }
 
@@ -100,6 +106,9 @@ find_in_journal() {
     # A file that the account may read tells more than its own entries do.
     [ ! -r /var/log/syslog ] && [ ! -r /var/log/messages ] || return
   fi
+  for bound in $bounds; do
+    if $journalctl --no-pager --header 2>/dev/null | crosses_back "$bound"; then report set-back 1; fi
+  done
   if [ -z "$unit" ]; then
     report journal ''
   elif journal_has "--unit=$unit"; then
@@ -142,7 +151,7 @@ find_system_log() {
 command -v awk >/dev/null || exit "$EXIT_NO_AWK"
 PATH=$PATH:/sbin:/usr/sbin
 cd / || exit
-now=$(date +%s)
+now=$(date +%s) bounds=''
 report now "$now"
 # shellcheck disable=SC2086 # Each is two words.
 report_moment since $since && report_moment before $before || exit

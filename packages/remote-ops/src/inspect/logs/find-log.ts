@@ -36,6 +36,8 @@ export interface FoundLog {
   others: string[];
   /** Whether the system's journal is hidden from this account. */
   isPartial: boolean;
+  /** Whether the journal's clock was set back across a bound, so that journalctl cannot apply it. */
+  wasSetBack: boolean;
   unavailable: string[];
 }
 
@@ -98,6 +100,7 @@ export async function findLog(
     before,
     others: reports.all('other').filter((path) => source?.kind !== 'files' || path !== source.path),
     isPartial: reports.has('partial') && source?.kind !== 'files',
+    wasSetBack: reports.has('set-back'),
     unavailable,
   };
 }

@@ -96,7 +96,7 @@ scan() {
 scan_journal() {
   [ -z "${only_narrows-}" ] || pattern=''
   [ "$first" ] || LOG_REVERSED=1
-  LOG_FIRST=1 LOG_LEVEL='' LOG_SINCE='' LOG_BEFORE=''
+  LOG_FIRST=1 LOG_LEVEL=''
   scan "$@" --no-pager --quiet --all --no-hostname --output=short-iso ${LOG_REVERSED:+--reverse}
 }
 

@@ -27,7 +27,9 @@ export async function scanLog(
   query: Query,
 ): Promise<Scan> {
   const { signal, summary } = query;
-  const spelt = (bound?: Bound): string => (bound ? `${bound.utc} ${bound.offset}` : '');
+  const journalctlBounds = source.kind === 'journal' && !found.wasSetBack;
+  const spelt = (bound?: Bound): string =>
+    bound && !journalctlBounds ? `${bound.utc} ${bound.offset}` : '';
   const inRange = source.kind === 'files' ? filesInRange(source.files, found, query) : [];
   const files = inRange.slice(0, MOST_FILES);
   const script = lines(
@@ -98,14 +100,14 @@ function journalctl(bySudo: string | undefined): string[] {
 /** Each value is joined to its option, so none can be taken for another. */
 function journalOptions(
   by: 'unit' | 'identifier' | undefined,
-  { since, before }: FoundLog,
+  { since, before, wasSetBack }: FoundLog,
   { unit, level }: Query,
 ): string[] {
   return [
     by && `--${by}=${unit}`,
     level !== undefined && `--priority=${level}`,
-    since && `--since=@${Math.max(since.utc, 1)}`,
-    before && `--until=@${Math.max(before.utc - 1, 1)}.999999`,
+    since && !wasSetBack && `--since=@${Math.max(since.utc, 1)}`,
+    before && !wasSetBack && `--until=@${Math.max(before.utc - 1, 1)}.999999`,
   ].filter((option) => typeof option === 'string');
 }
 

@@ -1,3 +1,4 @@
+import { readFileSync, writeFileSync } from 'node:fs';
 import { connect } from '@mcp-ssh/ssh-core';
 import { startDropbear, startGuest } from '@mcp-ssh/test-lab';
 import { canRun, useTarget } from '@mcp-ssh/test-lab/vitest';
@@ -204,6 +205,32 @@ describe.runIf(canRun('guest'))('with systemd and uutils', () => {
     ]);
     const denying = (await lab.as('root')).denying(['/var/log']).logs;
     await expect(denying.read()).rejects.toMatchObject(failsWith('EPOLICY'));
+  });
+
+  test('the journal is read across a time when the clock was set back', async () => {
+    const step = (word) => `logger -t clock ${word}; journalctl --sync; journalctl --rotate`;
+    const file = await guest.run(`${step('early')}; ${step('stray')}; ${step('late')}
+      for file in $(find /var/log/journal /run/log/journal -name 'system@*' 2>/dev/null); do
+        if journalctl --file $file -t clock | grep -q stray; then printf %s $file; fi
+      done`);
+    // A guest has no clock of its own, so that file's times, in microseconds, go back by a day.
+    const bytes = readFileSync(guest.pathOf(file));
+    const [first, last] = [184, 192].map((header) => bytes.readBigUInt64LE(header));
+    for (let at = 0; at < bytes.length; at += 8) {
+      const time = bytes.readBigUInt64LE(at);
+      if (time >= first && time <= last) bytes.writeBigUInt64LE(time - 86_400_000_000n, at);
+    }
+    const setBack = bytes
+      .toString('latin1')
+      .replace(/(?<=_REALTIME_TIMESTAMP=)\d{16}/g, (time) => String(time - 86_400_000_000));
+    writeFileSync(guest.pathOf(file), setBack, 'latin1');
+    const logs = await logsOf('root');
+    const words = async (options) =>
+      (await logs.read({ unit: 'clock', ...options })).output.match(/\w+$/gm)?.join(' ');
+    for (const first of [false, true]) {
+      expect(await words({ since: '1h', first })).toBe('early late');
+      expect(await words({ before: '1h', first })).toBe('stray');
+    }
   });
 });
 
