@@ -95,7 +95,7 @@ const resolveHost = defineTool({
   title: 'Resolve an alias',
   description: 'Show where host (or hostAlias) leads, without connecting.',
   returns:
-    '`host`, `username`, `port`, `privateKeyPath?`, `proxyJump?`, `passedOver?` (keywords that apply to it and are not honoured)',
+    '`host`, `username`, `port`, `privateKeyPath?`, `proxyJump?`, `passedOver?` (keywords that apply to it and are not honoured), `undecided?` (those that only a login applies) with a `hint`',
   effect: { changes: 'nothing' },
   input: { host: aliasArg, hostAlias: aliasArg },
   fields: { privateKeyPath: 'name', proxyJump: 'name' },
@@ -106,7 +106,7 @@ const resolveHost = defineTool({
         hint: 'Pass it as host.',
       });
     }
-    const { hostname, username, port, identityFiles, proxy, passedOver } =
+    const { hostname, username, port, identityFiles, proxy, passedOver, undecided } =
       await sshConfig.resolve(alias);
     const proxyJump = proxy?.kind === 'jump' ? proxy.hops.join(',') : undefined;
     return {
@@ -116,6 +116,7 @@ const resolveHost = defineTool({
       privateKeyPath: identityFiles[0],
       proxyJump,
       ...(passedOver.length > 0 && { passedOver }),
+      ...(undecided && { undecided, hint: 'Only a login applies those, so it may go elsewhere.' }),
     };
   },
 });

@@ -8,6 +8,8 @@ import type { Source, Sources } from './sources.js';
 export class Evaluation {
   /** Whether a `Match final` was seen, which asks for a second pass. */
   wantsFinalPass = false;
+  /** Whether a line needed a command that was not run. */
+  isUndecided = false;
   readonly #sources: Sources;
   readonly #options: Options;
   readonly #run: MatchFacts['run'];
@@ -48,6 +50,7 @@ export class Evaluation {
       tag: this.#options.word('tag') ?? '',
       isFinalPass: this.#options.finalHostname !== undefined,
       run: this.#run,
+      onUndecided: () => void (this.isUndecided = true),
     };
     return meetsCriteria(condition.criteria, facts, condition.directive);
   }

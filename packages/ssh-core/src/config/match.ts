@@ -16,6 +16,8 @@ export interface MatchFacts {
   isFinalPass: boolean;
   /** Whether a command succeeds. Without it, a line that needs one does not match. */
   run: ((command: string) => Promise<boolean>) | undefined;
+  /** Called for such a line. */
+  onUndecided: () => void;
 }
 
 type Test = (argument: string, facts: MatchFacts, source: Directive) => boolean;
@@ -66,6 +68,7 @@ export async function meetsCriteria(
       name === 'exec'
         ? await facts.run?.(expandCommand(argument, facts.values, source))
         : TESTS.get(name)?.(argument, facts, source);
+    if (holds === undefined) facts.onUndecided();
     if (holds === undefined || holds === negated) return false;
   }
   return true;

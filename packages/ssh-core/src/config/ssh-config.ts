@@ -36,7 +36,7 @@ export class SshConfig {
 
   /**
    * The settings for an alias or `[user@]name[:port]`. This runs no command and asks no name
-   * server, so a block that depends on `Match exec` is left out.
+   * server, so a block that depends on `Match exec` is left out, and `undecided` says so.
    */
   async resolve(destination: string, overrides: DestinationOverrides = {}): Promise<HostSettings> {
     checkOptions(overrides, OVERRIDES);
@@ -81,6 +81,10 @@ export class SshConfig {
     const hostname = connecting ? await canonicalize(named, options, connecting) : named;
     options.finalHostname = hostname;
     if (evaluation.wantsFinalPass || canonicalizeMode(options)) await evaluation.pass(hostname);
-    return settingsFrom(options);
+    const undecided = [
+      ...(evaluation.isUndecided ? ['Match exec'] : []),
+      ...(!connecting && canonicalizeMode(options) ? ['CanonicalizeHostname'] : []),
+    ];
+    return { ...settingsFrom(options), ...(undecided.length > 0 && { undecided }) };
   }
 }

@@ -45,6 +45,8 @@ export interface HostSettings {
   remoteCommand: string | undefined;
   /** The keywords that apply and are not honoured, where that could matter, such as `LocalForward`. */
   passedOver: string[];
+  /** What only connecting applies, and may make it go elsewhere: `Match exec` or `CanonicalizeHostname`. */
+  undecided?: string[];
   openSsh: OpenSshSettings;
   /** As written, with any leading `+`, `-` or `^`. */
   algorithms: Partial<Record<'kex' | 'cipher' | 'mac' | 'hostKey' | 'publicKey', string>>;

@@ -138,11 +138,18 @@ describe('Match exec', () => {
     );
     expect(await sshConfig.listHosts()).toEqual(['web']);
     const resolved = await sshConfig.resolve('web');
-    expect(resolved.port).toBe(22);
+    expect(resolved).toMatchObject({ port: 22, undecided: ['Match exec'] });
     expect(resolved.username).not.toBe('a');
     expect(existsSync(join(home.path, 'ran'))).toBe(false);
     expect(await sshConfig.resolveForConnect('web')).toMatchObject({ port: 5, username: 'a' });
     expect(existsSync(join(home.path, 'ran'))).toBe(true);
+  });
+
+  test('leaves nothing undecided where it cannot apply, nor does a look-up', async () => {
+    const { sshConfig } = configure('Host app\nCanonicalizeHostname yes\nMatch host db exec true');
+    expect(await sshConfig.resolve('web')).not.toHaveProperty('undecided');
+    expect((await sshConfig.resolve('app')).undecided).toEqual(['CanonicalizeHostname']);
+    expect(await sshConfig.resolveForConnect('db')).not.toHaveProperty('undecided');
   });
 
   test('does not run once a criterion before it has failed', async () => {
