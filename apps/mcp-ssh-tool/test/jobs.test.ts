@@ -262,3 +262,20 @@ describe.concurrent('in hard times', () => {
     context.expect(await call('fs_stat', { path: '/' })).toMatchObject({ type: 'directory' });
   });
 });
+
+it('says neither running nor lost of the job of a machine with the same home', async (context) => {
+  const target = await startSshd();
+  context.onTestFinished(target.stop);
+  const procId = 'job-0123456789ab';
+  const folder = `.local/state/mcp-ssh-tool/jobs/v1/${procId}`;
+  await target.ssh(`mkdir -p ${folder}; cd ${folder}; touch job.json running draining whole
+    echo up >out.0; echo 4000000 4000000 login2 >pid`);
+  const { call, fail } = await serverFor(target, context);
+  context.expect(await call('proc_read', { procId })).toEqual({
+    elsewhere: 'login2',
+    output: 'up\n',
+    nextOffset: 3,
+    hint: context.expect.stringContaining('may still run'),
+  });
+  context.expect(await fail('proc_stop', { procId })).toMatchObject({ code: 'EUNSUPPORTED' });
+});
