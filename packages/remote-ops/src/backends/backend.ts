@@ -26,6 +26,8 @@ export interface ChangeEngine {
   apply(plan: Plan, options: Abortable): Promise<Applied>;
   /** Surveys, and in the same round trip applies the plan that was made for what that finds, if one was. */
   applyGuess?(guess: Guess, options: Abortable): Promise<Guessed>;
+  /** Puts back those of these files for which a killed change has left a copy standing. Says whether there were any. */
+  mend(paths: string[], options: Abortable): Promise<boolean>;
   /** Takes back a change that broke off before its journal was whole. */
   revert(changeId: string, options: Abortable): Promise<void>;
 

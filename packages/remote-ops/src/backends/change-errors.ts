@@ -1,5 +1,6 @@
 // The ways in which a plan fails, on any back end.
 import { RemoteError } from '../errors.js';
+import { REMOTE_ADVICE } from '../hints.js';
 
 export function changedMeanwhile(path: string): RemoteError {
   return new RemoteError('ECONFLICT', `${path} changed on the host after it was read`, {
@@ -25,6 +26,23 @@ export function namesCollide(path: string): RemoteError {
 export function sameFile(action: string, path: string): RemoteError {
   return new RemoteError('EFS', `Cannot ${action} ${path}: the two names are one file`, {
     hint: 'Delete the name that is not wanted.',
+  });
+}
+
+export function mayLoseAcl(path: string): RemoteError {
+  const problem = 'it is running, so only a new file can take its place';
+  const loss = 'an ACL that this host cannot copy may grant access to it';
+  return new RemoteError('EFS', `Cannot write ${path}: ${problem}, and ${loss}`, {
+    hint: 'Nothing was changed. Stop the program first. If it needs no ACL, give it mode 755 or 700, or delete it first.',
+    details: { path, reason: 'EBUSY' },
+  });
+}
+
+export function wouldLoseCapabilities(path: string): RemoteError {
+  const problem = 'that would clear its capabilities, which only root can set again';
+  return new RemoteError('EFS', `Cannot write ${path}: ${problem}`, {
+    hint: `Nothing was changed. Try again ${REMOTE_ADVICE.sudo}, or delete the file first.`,
+    details: { path, reason: 'EPERM' },
   });
 }
 

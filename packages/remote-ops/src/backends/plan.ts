@@ -1,6 +1,7 @@
 // What a back end is asked to carry out. Every path is absolute, with the links in its folder resolved.
 import { childOf, folderOf } from '../paths/paths.js';
 import type { Script } from '../shell/script.js';
+import type { Extended } from './extended.js';
 import type { Watch } from './survey.js';
 
 /** Whatever is left out stays as it is. */
@@ -43,7 +44,13 @@ export interface Filling {
 
 /** A new entry. `path` starts with one of its step's names. A folder comes before what it holds. */
 export type Item = { path: string; mode?: number; mtime?: Date } & (
-  { type: 'file'; content: Content } | { type: 'directory' } | { type: 'symlink'; target: string }
+  | {
+      type: 'file';
+      content: Content;
+      /** Whether it, or the file that it overwrites, may be a program. */ mayRun?: boolean;
+    }
+  | { type: 'directory' }
+  | { type: 'symlink'; target: string }
 );
 
 /**
@@ -81,8 +88,10 @@ export interface AttributesStep {
   paths: string[];
   from: Attributes;
   to: Attributes;
-  /** A new owner or group clears a file's capabilities. These are the one path's, before and after, for setcap. */
-  capabilities?: { from?: string; to?: string };
+  /** The extended attributes that differ, before and after. They are set last, since a new owner or group clears capabilities. */
+  extended?: { from: Extended; to: Extended };
+  /** Set if a program among the paths may have had capabilities that the host could not show. */
+  unseen?: boolean;
 }
 
 /** Steps are numbered from 1, here and in the journal. */
@@ -167,6 +176,16 @@ export function checksStagedFile({ command }: Validation): boolean {
 
 export function itemsOf(step: Step): Item[] {
   return 'source' in step && step.source && 'items' in step.source ? step.source.items : [];
+}
+
+/** Whether whole entries are copied to another disk. A file that is overwritten keeps its attributes either way. */
+export function copiesEntries(step: Step): boolean {
+  if (step.kind === 'move') return step.betweenDisks || (step.replaces && step.disk !== undefined);
+  return (step.kind === 'remove' || step.kind === 'replace') && step.disk !== undefined;
+}
+
+export function setsOwner(step: Step): boolean {
+  return step.kind === 'attributes' && (step.to.uid ?? step.to.gid) !== undefined;
 }
 
 export function pathsOf(step: Step): string[] {

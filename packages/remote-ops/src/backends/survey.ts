@@ -1,6 +1,7 @@
 // What a back end finds out before a change is planned. A survey alters nothing on the host.
 import { isWithin } from '../paths/paths.js';
 import type { Reason } from './errors.js';
+import type { Extended } from './extended.js';
 import type { FileStat } from './types.js';
 
 /** The largest file that is read or hashed for a change. */
@@ -42,6 +43,8 @@ export interface Found {
   obstacle?: Reason;
   /** Why `base` cannot be, or cannot lose this entry. */
   baseObstacle?: Reason;
+  /** Whether a stage beside it may hide a file, for which it may be standing in. */
+  isBesideHidden?: boolean;
   bytes?: Buffer;
   unreadable?: boolean;
   /** If the host could tell without sending the bytes. */
@@ -88,8 +91,10 @@ export interface SurveyRequest {
   group?: string;
   /** Asks for the groups of the running account. */
   groups?: boolean;
-  /** Asks for the capabilities of these files. */
-  capabilitiesOf?: string[];
+  /** Asks for the extended attributes of these entries. */
+  extendedOf?: string[];
+  /** Asks whether a copy keeps its ACL. */
+  copying?: boolean;
 }
 
 export interface Store {
@@ -129,8 +134,11 @@ export interface Survey {
   surroundings?: string;
   /** The links among the files that a login depends on, on a host with a shell. They may be only those that bear on the probes. */
   wayInLinks?: Link[];
-  /** By path, as setcap takes them, of the files that were asked about and have any. It takes getcap to see them. */
-  capabilities?: Map<string, string>;
+  /** By path, of the entries that were asked about and have any that the host can show. It takes a shell. */
+  extended?: Map<string, Extended>;
+  /** Whether it would show capabilities, if they were asked for. */
+  seesCapabilities?: boolean;
+  copiesAcls?: boolean;
 }
 
 /** A link, and one of the names that it leads through. */

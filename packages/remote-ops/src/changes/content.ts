@@ -9,6 +9,7 @@ import { sha256Of } from '../sha256.js';
 import { describeAttributes, differenceFrom, withoutGaps } from './attributes.js';
 import { plannedStat, type Draft } from './draft.js';
 import type { Report } from './report.js';
+import { UNSEEN_NOTE } from './undo-extended.js';
 
 /** Content that is too large to hold, or to show in a diff. */
 export type LargeContent = Content & { sha256: string };
@@ -89,7 +90,8 @@ export async function putContent(
     report.tally.add('removed', [path]);
   } else if (stat) {
     if (found.obstacle) throw fileError(found.obstacle, 'write', path);
-    const item = { type: 'file', path: nameOf(path), content, mtime } as const;
+    const mayRun = (stat.mode & 0o111) !== 0 || !bytes || looksLikeProgram(bytes);
+    const item = { type: 'file', path: nameOf(path), content, mtime, mayRun } as const;
     step = draft.change('overwrite', path, [item], change);
     report.tally.add('updated', [path]);
   } else {
@@ -128,7 +130,7 @@ export function putAttributes(
 ): void {
   const { path, stat, bytes } = found;
   if (!stat) return;
-  draft.setAttributes(path, stat, change);
+  if (draft.setAttributes(path, stat, change)) report.note(UNSEEN_NOTE);
   report.tally.add('updated', [path]);
   // Of a folder, the draft would take a record to mean that it is new, and so empty.
   if (stat.type === 'file') draft.leaves(path, { stat: { ...stat, ...change }, bytes });
@@ -150,6 +152,12 @@ export function putLink(
   const after = sha256Of(nameToBytes(target));
   draft.digests.set(path, { step, before: digestOf(found), ...draft.digests.get(path), after });
   draft.leaves(path, { stat: plannedStat('symlink', { target }) });
+}
+
+/** A library, a Java archive or a script runs with no right to execute it. */
+function looksLikeProgram(bytes: Buffer): boolean {
+  const start = bytes.toString('latin1', 0, 64);
+  return start.startsWith('#!') || start.includes('\0');
 }
 
 function contentFrom(bytes: Buffer): Content & { sha256: string } {

@@ -1,12 +1,15 @@
 import type { FileBackend } from '../backends/backend.js';
 import { fileError } from '../backends/errors.js';
+import { isCapabilities } from '../backends/extended.js';
 import {
   itemsOf,
   type Attributes,
+  type AttributesStep,
   type EntryStep,
   type Item,
   type Step,
 } from '../backends/plan.js';
+import { withoutStandIns } from '../backends/stand-ins.js';
 import type { Found, Link, Probe, Survey, SurveyRequest } from '../backends/survey.js';
 import type { FileStat } from '../backends/types.js';
 import { childOf, folderOf, isWithin, nameOf } from '../paths/paths.js';
@@ -63,7 +66,10 @@ export class Draft {
   }
 
   async survey(request: SurveyRequest): Promise<Survey> {
-    const survey = (this.lastSurvey = await this.#surveyor(request));
+    const { backend, signal, dryRun } = this;
+    const first = await this.#surveyor(request);
+    const survey = dryRun ? first : await withoutStandIns(backend, request, first, { signal });
+    this.lastSurvey = survey;
     for (const link of survey.wayInLinks ?? []) this.wayInLinks.push(link);
     return { ...survey, found: survey.found.map((found) => this.current(found)) };
   }
@@ -154,8 +160,8 @@ export class Draft {
     return { paths, step: this.change('add', paths[0] ?? path, items, attributes) };
   }
 
-  /** Sets `to` on one entry, in the last step if that does the same to its own. */
-  setAttributes(path: string, stat: FileStat, to: Attributes): void {
+  /** Sets `to` on one entry, in the last step if that does the same to its own. Says whether that may clear capabilities unseen. */
+  setAttributes(path: string, stat: FileStat, to: Attributes): boolean {
     // A new owner clears setuid, so taking that back must set the mode again.
     const losesBits = stat.type === 'file' && stat.mode > 0o1777;
     const from: Attributes = {
@@ -165,20 +171,26 @@ export class Draft {
     };
     // An undo must open such a folder before it can reach what is inside.
     const shuts = stat.type === 'directory' && to.mode !== undefined && !(to.mode & 0o100);
-    const cleared = (to.uid ?? to.gid) !== undefined && this.lastSurvey?.capabilities?.get(path);
-    if (cleared) {
-      this.push({ kind: 'attributes', paths: [path], from, to, capabilities: { from: cleared } });
-      return;
+    const clears = stat.type === 'file' && (to.uid ?? to.gid) !== undefined;
+    const cleared = (clears && this.lastSurvey?.extended?.get(path)?.filter(isCapabilities)) || [];
+    if (cleared.length > 0) {
+      const extended = { from: cleared, to: [] };
+      this.push({ kind: 'attributes', paths: [path], from, to, extended });
+      return false;
     }
+    const unseen = clears && (stat.mode & 0o111) !== 0 && !this.lastSurvey?.seesCapabilities;
     const last = this.steps.at(-1);
     const fits =
       last?.kind === 'attributes' &&
-      !last.capabilities &&
+      !last.extended &&
       last.paths.length < MOST_NAMES &&
       !(shuts && last.paths.some((other) => isWithin(other, path))) &&
       JSON.stringify([last.from, last.to]) === JSON.stringify([from, to]);
-    if (fits) last.paths.push(path);
-    else this.push({ kind: 'attributes', paths: [path], from, to });
+    const step: AttributesStep = fits ? last : { kind: 'attributes', paths: [], from, to };
+    if (!fits) this.push(step);
+    step.paths.push(path);
+    if (unseen) step.unseen = true;
+    return unseen;
   }
 
   #baseOf({ path, base }: Found): string {

@@ -4,6 +4,7 @@ import type { FileStat } from '../backends/types.js';
 import { RemoteError } from '../errors.js';
 import { childOf, folderOf, nameOf } from '../paths/paths.js';
 import { savedFolder, type StoredPlan } from './journal.js';
+import { withExtended, type ExtendedByPath } from './undo-extended.js';
 
 type Rows = ReadonlyMap<string, FileStat>;
 
@@ -11,7 +12,7 @@ type Rows = ReadonlyMap<string, FileStat>;
 export function inverseOf(
   plan: StoredPlan,
   { left, now }: { left: Rows; now: Rows },
-  capabilities: ReadonlyMap<string, string> | undefined,
+  extended: ExtendedByPath | undefined,
 ): { step: Step; undoes: number }[] {
   const hasGone = (path: string): boolean => left.has(path) && !now.has(path);
   const hasCome = (path: string): boolean => !left.has(path) && now.has(path);
@@ -22,19 +23,7 @@ export function inverseOf(
       case 'attributes': {
         const paths = step.paths.filter((path) => !hasGone(path));
         const [from, to] = [{ ...step.from, ...step.to }, step.from];
-        const inverse = { kind: 'attributes', paths, from, to } as const;
-        if (!setsOwner(step)) return [inverse];
-        // A file that has got capabilities since keeps them.
-        const capable = new Set(
-          paths.filter((path) => step.capabilities ?? capabilities?.has(path)),
-        );
-        const own = Array.from(capable, (path): Step => {
-          const present = capabilities?.get(path);
-          const isAsLeft = present === undefined || present === step.capabilities?.to;
-          const wanted = isAsLeft ? step.capabilities?.from : present;
-          return { ...inverse, paths: [path], capabilities: { from: present, to: wanted } };
-        });
-        return [...own, { ...inverse, paths: paths.filter((path) => !capable.has(path)) }];
+        return withExtended({ kind: 'attributes', paths, from, to }, step, extended);
       }
       case 'move': {
         const { from, to, replaces, betweenDisks } = step;
@@ -74,10 +63,6 @@ export function inverseOf(
     .reverse()
     .flat()
     .filter(({ step }) => pathsOf(step).length > 0);
-}
-
-export function setsOwner(step: Step): boolean {
-  return step.kind === 'attributes' && (step.to.uid ?? step.to.gid) !== undefined;
 }
 
 function nothingToMoveBack(path: string): RemoteError {

@@ -95,7 +95,19 @@ export function readPlan(text: string): StoredPlan | undefined {
     digests instanceof Object &&
     isListOf(parts, Number.isSafeInteger) &&
     isEffects(effects);
-  return valid ? (fields as unknown as StoredPlan) : undefined;
+  if (!valid) return undefined;
+  const plan = fields as unknown as StoredPlan;
+  return { ...plan, steps: plan.steps.map(withCapabilitiesAsExtended) };
+}
+
+/** A stored step may have `capabilities`, as setcap takes them, in place of `extended`. */
+function withCapabilitiesAsExtended(
+  step: Step & { capabilities?: { from?: string; to?: string } },
+): Step {
+  const { capabilities, ...rest } = step;
+  if (!capabilities || rest.kind !== 'attributes') return step;
+  const listed = (text?: string): string[] => (text ? [`capabilities=${text}`] : []);
+  return { ...rest, extended: { from: listed(capabilities.from), to: listed(capabilities.to) } };
 }
 
 export function refuseNewerFormat(changeId: string, line: string): void {
@@ -151,12 +163,13 @@ function isListOf(value: unknown, fits: (item: unknown) => boolean): boolean {
 }
 
 function isStep(value: unknown): boolean {
-  const { kind, folder, names, paths, from, to }: Record<string, unknown> = {
+  const { kind, folder, names, paths, from, to, extended }: Record<string, unknown> = {
     ...(value as object),
   };
   if (!STEP_KINDS.includes(kind as string)) return false;
   if (kind === 'move') return isPath(from) && isPath(to);
-  if (kind === 'attributes') return isListOf(paths, isPath) && [from, to].every(isAttributes);
+  if (kind === 'attributes')
+    return isListOf(paths, isPath) && [from, to].every(isAttributes) && isExtended(extended);
   const isName = (name: unknown): boolean => typeof name === 'string' && !/^\.{0,2}$|\//.test(name);
   return isPath(folder) && isListOf(names, isName);
 }
@@ -168,6 +181,13 @@ function isEffects(value: unknown): boolean {
     return [name, scope, state].every((each) => typeof each === 'string');
   };
   return typeof reload === 'string' && isListOf(services, isAction);
+}
+
+function isExtended(value: unknown = { from: [], to: [] }): boolean {
+  const { from, to }: Record<string, unknown> = { ...(value as object) };
+  const isAttribute = (each: unknown): boolean =>
+    typeof each === 'string' && /^[^\n=]+=[^\n]*$/.test(each);
+  return [from, to].every((list) => isListOf(list, isAttribute));
 }
 
 function isAttributes(value: unknown): boolean {

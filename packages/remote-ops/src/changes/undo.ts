@@ -1,7 +1,7 @@
 // Plans the undo of a journal. That is a change like any other, whose new entries are the saved ones.
 import type { StoredJournal } from '../backends/backend.js';
 import { savedCopyAltered, savedCopyDamaged } from '../backends/change-errors.js';
-import { outermostIn, pathsOf, type Step } from '../backends/plan.js';
+import { copiesEntries, outermostIn, pathsOf, type Step } from '../backends/plan.js';
 import { parseManyRows } from '../backends/rows.js';
 import type { Found, Probe } from '../backends/survey.js';
 import type { FileStat } from '../backends/types.js';
@@ -12,7 +12,7 @@ import { childOf, folderOf } from '../paths/paths.js';
 import { builtUpon, conflictsIn } from './conflicts.js';
 import { digestOf } from './content.js';
 import type { Draft } from './draft.js';
-import { inverseOf, setsOwner } from './inverse.js';
+import { inverseOf } from './inverse.js';
 import {
   savedBy,
   savedFolder,
@@ -24,6 +24,7 @@ import {
 import { refuseMountsIn } from './guards.js';
 import type { Report } from './report.js';
 import { SIGNS, type Fate } from './tally.js';
+import { discardingLater, doubtsAbout, extendedPathsOf } from './undo-extended.js';
 
 /** How many files are fetched to show a diff, and up to what size. */
 const MOST_SHOWN = 20;
@@ -65,7 +66,10 @@ export async function planUndo(
     const [was, is] = [plan.digests[path]?.after, hashes.get(path)];
     return was && is ? was === is : undefined;
   };
-  const [first, ...others] = await conflictsIn(steps, rows, sameContent, pace);
+  const extended = draft.lastSurvey?.extended;
+  const discarding = await discardingLater(steps, now, extended, pace);
+  const conflicts = await conflictsIn(steps, rows, sameContent, pace);
+  const [first, ...others] = new Set([...conflicts, ...discarding.flatMap(pathsOf)]);
   if (first !== undefined) {
     if (isRestoredAlready(steps, pairs)) return;
     if (!force) throw builtUpon(changeId, first, others.length);
@@ -73,7 +77,9 @@ export async function planUndo(
   }
 
   const numbers = new Map<number, number>();
-  for (const { step, undoes } of inverseOf(plan, rows, draft.lastSurvey?.capabilities))
+  for (const step of discarding) draft.push(step);
+  for (const doubt of doubtsAbout(steps, draft)) report.note(doubt);
+  for (const { step, undoes } of inverseOf(plan, rows, extended))
     numbers.set(undoes, draft.push(step));
   const needed = new Set(foldersOf(draft.steps));
   const gone = goneFolders.find((folder) => needed.has(folder));
@@ -85,12 +91,22 @@ export async function planUndo(
     touches.set(path, (touches.get(path) ?? 0) + 1);
   const touchesOf = (path: string): number =>
     (touches.get(path) ?? 0) + (folderOf(path) === path ? 0 : touchesOf(folderOf(path)));
+  const alike = new Map<string, number>();
+  const likenessOf = (path: string): string => `${plan.digests[path]?.before} ${hashes.get(path)}`;
+  for (const path of Object.keys(plan.digests))
+    alike.set(likenessOf(path), (alike.get(likenessOf(path)) ?? 0) + 1);
   for (const [path, { step, before }] of Object.entries(plan.digests)) {
     const number = numbers.get(step);
     // Of a path that several steps touch, no one inverse saves what is there now.
     if (!number || touchesOf(path) !== 1) continue;
     const after = altered.has(path) ? undefined : before;
-    draft.digests.set(path, { step: number, before: hashes.get(path), after });
+    // Of two names for one file, the second is saved once the first has been written.
+    const isAlone = alike.get(likenessOf(path)) === 1;
+    draft.digests.set(path, {
+      step: number,
+      before: isAlone ? hashes.get(path) : undefined,
+      after,
+    });
   }
   for (const { path, current, saved } of pairs) {
     if (current) draft.reliesOn(current);
@@ -157,7 +173,8 @@ async function lookAt(
   const folders = foldersOf(plan.steps);
   const { found, watched } = await draft.survey({
     probes,
-    capabilitiesOf: plan.steps.filter(setsOwner).flatMap(pathsOf),
+    extendedOf: extendedPathsOf(plan.steps),
+    copying: plan.steps.some(copiesEntries),
     watch: { ...watch, entries: [...watch.entries, ...folders] },
   });
   const goneFolders = folders.filter((folder) => watched.get(folder)?.type !== 'directory');

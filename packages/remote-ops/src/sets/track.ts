@@ -5,6 +5,7 @@ import type { Attributes, Step } from '../backends/plan.js';
 import { newId } from '../backends/plan-id.js';
 import { allOf, linesOf } from '../backends/shell/program.js';
 import { Reports } from '../backends/shell/reports.js';
+import { withoutStandIns } from '../backends/stand-ins.js';
 import { mountOf, type Found, type Probe, type Survey } from '../backends/survey.js';
 import { digestOf } from '../changes/content.js';
 import type { FileDigests } from '../changes/journal.js';
@@ -58,7 +59,10 @@ export class Tracked {
       { path },
       { path, follow: true, summary: true },
     ]);
-    const survey = await backend.survey({ probes }, options);
+    const first = await backend.survey({ probes }, options);
+    const survey = options.dryRun
+      ? first
+      : await withoutStandIns(backend, { probes }, first, options);
     const tops = survey.found.map(outermostMissing);
     const roots = [...new Set(tops)].filter(
       (top) => !tops.some((other) => other !== top && isWithin(top, other)),
@@ -208,11 +212,19 @@ function refusal(roots: string[], why: string): RemoteError {
   });
 }
 
-function stepIn(group: Reports, { tally }: Report): Step {
+function stepIn(group: Reports, report: Report): Step {
+  const { tally } = report;
   const [kind, names] = [group.text('step'), group.all('name')];
   if (kind === 'attributes') {
     const [oldMode, oldOwner, mode, owner] = (group.text('attributes') ?? '').split(',');
-    tally.add('updated', names);
+    for (const name of names) tally.add('updated', [name]);
+    const [had = [], has = []] = group
+      .all('extended')
+      .map((list) => list.split('\n').filter(Boolean));
+    if (had.length + has.length > 0) {
+      report.note('ACLs, capabilities or other extended attributes changed, which no diff shows.');
+      return { kind, paths: names, from: {}, to: {}, extended: { from: had, to: has } };
+    }
     const to = attributesOf(mode, oldOwner && owner);
     return { kind, paths: names, from: attributesOf(oldMode, oldOwner), to };
   }

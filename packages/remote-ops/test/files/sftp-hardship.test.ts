@@ -10,7 +10,12 @@ import { prying } from './places.js';
 const SFTP_ALONE = { plain: true };
 
 describe.runIf(canRun('guest')).concurrent('over SFTP alone, in a guest', () => {
-  const guest = useTarget(() => startGuest({ layer: 'runit' }));
+  const guest = useTarget(() =>
+    startGuest({
+      layer: 'runit',
+      config: ['Match User nopasswd', 'ForceCommand internal-sftp -P posix-rename'],
+    }),
+  );
   let folders = 0;
   const place = async (context, account, setUp) => {
     const folder = `/srv/t${(folders += 1)}`;
@@ -72,6 +77,21 @@ describe.runIf(canRun('guest')).concurrent('over SFTP alone, in a guest', () => 
     },
   );
 
+  test('a bind mount that the server cannot tell of is never emptied', async (context) => {
+    const { files, inside, at } = await place(
+      context,
+      'nopasswd',
+      `mkdir -p source/e a/in/m b/in/m; echo kept >source/e/f; touch a/in/f b/in/f; chown -R nopasswd .
+mount --bind source a/in/m; mount --bind source b/in/m`,
+    );
+    context.expect((await files.rmrf(at('a'), { undo: false })).note).toMatch(/not be removed/);
+    await files.rmrf(at('b'));
+    // This drops the journal.
+    await files.write(at('b'), '', { undo: false });
+    const left = await inside('cat source/e/f; find . /home/nopasswd -path "*/in/f"');
+    context.expect(left).toBe('kept\n');
+  });
+
   test('a folder that cannot be taken away is not emptied either', async (context) => {
     const { files, inside, at } = await place(
       context,
@@ -122,16 +142,6 @@ describe.runIf(canRun('guest')).concurrent('over SFTP alone, in a guest', () => 
     const error = await failureOf(other.files.write(at('g'), '', { owner: 'root' }));
     context.expect(error.details.reason).toBe('EPERM');
     context.expect(await inside('stat -c %U:%G f; ls -A')).toBe('nosudo:adm\nf\n');
-  });
-
-  test('a running program is replaced, with a word', async (context) => {
-    const { files, inside, at } = await place(
-      context,
-      'root',
-      'cp /bin/sleep tool; ./tool 60 >/dev/null 2>&1 & until [ /proc/$!/exe -ef tool ]; do :; done',
-    );
-    context.expect((await files.write(at('tool'), 'new')).note).toMatch(/is in use/);
-    context.expect(await inside('stat -c %a tool; cat tool')).toBe('755\nnew');
   });
 
   test('a tree with a name that cannot be spelt is not deleted', async (context) => {

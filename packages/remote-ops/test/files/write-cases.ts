@@ -59,16 +59,16 @@ export function writeCases(place, { sftpOnly, busybox, root, guest, seed }) {
 
   test.runIf(busybox)('swaps what is running, also in an undo', async ({ expect }) => {
     const { files, changes, host, at, inside } = await place(
-      'echo old >log; cp /bin/busybox sleep',
+      'echo "#!old" >job; cp /bin/busybox sleep',
     );
-    const { changeId } = await files.write(at('log'), 'new\n');
-    const { stdout: pid } = await host.exec(`${at('sleep')} 60 <${at('log')} >/dev/null 2>&1 &
+    const { changeId } = await files.write(at('job'), 'new\n', { mode: 0o755 });
+    const { stdout: pid } = await host.exec(`${at('sleep')} 60 <${at('job')} >/dev/null 2>&1 &
 until [ /proc/$!/exe -ef ${at('sleep')} ]; do :; done; printf $!`);
-    const note = expect.stringContaining('is in use');
+    const note = expect.stringContaining('is running');
     expect(await files.write(at('sleep'), 'new\n')).toMatchObject({ note });
     expect(await changes.undo(changeId)).toMatchObject({ note });
-    expect(await inside(`cat log sleep /proc/${pid}/fd/0; stat -c %a *; kill ${pid}`)).toBe(
-      'old\nnew\nnew\n644\n755\n',
+    expect(await inside(`cat job sleep /proc/${pid}/fd/0; stat -c %a *; kill ${pid}`)).toBe(
+      '#!old\nnew\nnew\n644\n755\n',
     );
   });
 

@@ -21,7 +21,7 @@ import {
   type Plan,
   type Step,
 } from '../plan.js';
-import { setAttributes } from './attributes.js';
+import { refuseExtended, setAttributes } from './attributes.js';
 import type { Change } from './change.js';
 import {
   blaming,
@@ -68,11 +68,7 @@ export async function applyPlan(change: Change, plan: Plan): Promise<Applied> {
       },
     );
   }
-  if (plan.steps.some((step) => step.kind === 'attributes' && step.capabilities?.to)) {
-    throw new RemoteError('EUNSUPPORTED', 'SFTP cannot give a file its capabilities back', {
-      hint: 'Nothing was changed. Undo it with a shell.',
-    });
-  }
+  refuseExtended(plan.steps);
   plan.steps.flatMap(pathsOf).forEach(requireSpellable);
   change.id = plan.id;
   change.needsOldContent = mayNeedReverting(plan);
@@ -234,7 +230,7 @@ async function deleteOutright(change: Change, path: string): Promise<void> {
   const { type } = await change.context.sftp.lstat(path);
   change.beyondRecall.add(path);
   try {
-    await change.persist(() => removeTree(change.context, path));
+    await change.persist(() => removeTree(change.context, path, { isOurs: false }));
   } catch (error) {
     if (type !== 'directory' && error instanceof SftpError) change.beyondRecall.delete(path);
     throw error;

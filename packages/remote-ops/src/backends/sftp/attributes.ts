@@ -2,7 +2,7 @@
 import type { SftpAttributes, SftpStats } from '@mcp-ssh/ssh-core';
 import { RemoteError } from '../../errors.js';
 import { fileError } from '../errors.js';
-import type { Attributes } from '../plan.js';
+import type { Attributes, Step } from '../plan.js';
 import { isDenial, succeeds } from './errors.js';
 import { allDone, type SftpContext } from './handles.js';
 
@@ -12,6 +12,17 @@ export function timesOf(seconds: number | undefined): SftpAttributes {
   if (seconds === undefined) return {};
   const time = Math.min(Math.max(Math.floor(seconds), 0), LAST_SFTP_TIME);
   return { times: { atime: time, mtime: time } };
+}
+
+export function refuseExtended(steps: Step[]): void {
+  if (!steps.some((step) => step.kind === 'attributes' && step.extended)) return;
+  throw new RemoteError(
+    'EUNSUPPORTED',
+    'SFTP cannot set ACLs, capabilities or extended attributes',
+    {
+      hint: 'Nothing was changed. Undo it with a shell.',
+    },
+  );
 }
 
 /** Follows no link, and fails unless the entry then has them. `shown` is the path to name. */

@@ -13,11 +13,12 @@ import { list, read, stat } from './inspect.js';
 import { holdKeys, holdsKey } from './keys.js';
 import { realPaths } from './locate.js';
 import { markReverted } from './journal.js';
+import { mend } from './mend.js';
 import { partsOf, saveSet } from './set-journal.js';
 import { revertJournal } from './revert.js';
 import { search } from './search.js';
 import { dropRecords, listRecords, readRecord, recordPath, storeOf } from './store.js';
-import { survey } from './survey.js';
+import { accountOf, survey } from './survey.js';
 
 const CLEARING_UP_MS = 3000;
 
@@ -51,7 +52,7 @@ export async function sftpBackend(
   ));
   const reach = async (signal: AbortSignal | undefined): Promise<SftpContext> => {
     const sftp = (await connection.sftp({ signal, evenIfForced: true })) ?? first;
-    return { ...style, sftp, signal };
+    return { ...style, sftp, signal, known };
   };
   const run = async <T>(errand: Errand, work: (context: SftpContext) => Promise<T>): Promise<T> => {
     const { signal } = errand;
@@ -106,6 +107,10 @@ export async function sftpBackend(
     apply: (plan, { signal }) =>
       runChange({ action: plan.action, path: plan.path, signal }, (change) =>
         applyPlan(change, plan),
+      ),
+    mend: (paths, { signal }) =>
+      runChange({ action: 'mend', path: paths[0] ?? '/', signal }, async (change) =>
+        mend(change, paths, await accountOf(change.context)),
       ),
     async revert(changeId, { signal }) {
       const errand = { action: 'take back change', path: changeId, signal };

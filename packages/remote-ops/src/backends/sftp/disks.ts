@@ -4,8 +4,8 @@ import { SftpError, type SftpFileSystem } from '@mcp-ssh/ssh-core';
 import { inParallel } from '../../in-parallel.js';
 import { childOf, folderOf } from '../../paths/paths.js';
 import type { Mount } from '../survey.js';
-import { unlessRefused } from './errors.js';
-import { MOST_IN_FLIGHT, type SftpContext } from './handles.js';
+import { succeeds, unlessRefused } from './errors.js';
+import { allDone, MOST_IN_FLIGHT, type SftpContext } from './handles.js';
 
 export function measureDisk(
   { sftp }: SftpContext,
@@ -47,6 +47,23 @@ export async function isBindMount(
     (await refusalOf(folder)) === 'failure' &&
     (await refusalOf(folderOf(folder))) === 'no-such-file'
   );
+}
+
+/**
+ * No Unix renames a mount point, so this tells on any server. It dates the folder above, so it is only for what is
+ * being removed. A server in front of an object store would move every file.
+ */
+export async function refusesRename(
+  { sftp, known }: SftpContext,
+  folder: string,
+): Promise<boolean> {
+  if (known?.habits?.writesInPlace === false) return false;
+  const aside = childOf(folderOf(folder), `.mcp-ssh-${randomUUID()}`);
+  const [isMoved] = await allDone([
+    succeeds(sftp.rename(folder, aside)),
+    succeeds(sftp.rename(aside, folder)),
+  ]);
+  return !isMoved;
 }
 
 /** The mount points at or above these folders. Among those that may be `emptied`, bind mounts too. */

@@ -2,14 +2,15 @@
 // holds, and that is set aside. Either may be missing. The other way round, it takes itself back.
 import type { SftpStats } from '@mcp-ssh/ssh-core';
 import { inParallel } from '../../in-parallel.js';
-import { childOf } from '../../paths/paths.js';
-import { changedMeanwhile } from '../change-errors.js';
+import { childOf, folderOf, nameOf } from '../../paths/paths.js';
+import { changedMeanwhile, mayLoseAcl } from '../change-errors.js';
 import { fileError } from '../errors.js';
+import { aclMayGrant, swappedUnseen } from '../extended.js';
 import type { Attributes, Plan } from '../plan.js';
 import { makeLike, setAttributes } from './attributes.js';
 import type { Change } from './change.js';
 import { blaming, succeeds, unlessMissing, unlessRefused } from './errors.js';
-import { allDone, MOST_IN_FLIGHT, type SftpContext } from './handles.js';
+import { allDone, MOST_IN_FLIGHT, readFolder, type SftpContext } from './handles.js';
 import { isInBothPlaces, mayFollowLinks } from './links.js';
 import { hiddenName, readMark, rewrite, saveCopy, type Rewrite } from './rewrite.js';
 import { IN_PLACE, type StagedStep } from './stage.js';
@@ -198,21 +199,34 @@ async function becomeFile(
   );
 }
 
+/** A new file has neither the old one's other names nor its ACL. */
+async function refuseLosses(context: SftpContext, job: Rewrite): Promise<void> {
+  const { path, stats, attributes, scratch } = job;
+  const [hidden, entries = []] = await allDone([
+    unlessRefused(context.sftp.lstat(hiddenName(scratch, path))),
+    unlessRefused(readFolder(context, folderOf(path))),
+  ]);
+  const { links = 1 } = entries.find(({ name }) => name === nameOf(path)) ?? {};
+  if (hidden ?? links > 1) throw fileError('EBUSY', 'write', path);
+  const { mode = 0 } = stats;
+  if (context.windows || !aclMayGrant(attributes.mode ?? mode)) return;
+  throw mode & 0o111 ? mayLoseAcl(path) : fileError('EBUSY', 'write', path);
+}
+
 /** For a file that cannot be written in place. A server that never can has no ACLs or links to lose. */
 async function swapContent(change: Change, entry: Entry, job: Rewrite): Promise<void> {
   const { context, server, oldContent } = change;
   const { sftp } = context;
   const { path, stats, content, contentStats, attributes, saveAs, scratch } = job;
+  const isRunning = server.known.habits?.writesInPlace;
+  if (isRunning) await refuseLosses(context, job);
   const isLike = await makeLike(context, content, { ...stats, mtime: contentStats.mtime });
-  if (server.known.habits?.writesInPlace) {
-    if (!isLike || (await unlessRefused(sftp.lstat(hiddenName(scratch)))))
-      throw fileError('EBUSY', 'write', path);
-    change.warnings.add(
-      `${path} is in use, so it was replaced by a new file, without any ACL or other links that it had`,
-    );
+  if (isRunning) {
+    if (!isLike) throw fileError('EBUSY', 'write', path);
+    change.warnings.add(swappedUnseen(path));
   }
   await setAttributes(context, content, attributes, path);
-  const mayCopy = !server.known.habits?.writesInPlace && sftp.supports.posixRename;
+  const mayCopy = !isRunning && sftp.supports.posixRename;
   // With a copy, or no need of one, a single rename does it, and the file is never absent.
   if (mayCopy && (!saveAs || oldContent.has(path))) {
     if (!(await saveCopy(change, job))) change.beyondRecall.add(path);

@@ -13,6 +13,7 @@ export interface SftpContext {
   home: string;
   windows: boolean;
   signal: AbortSignal | undefined;
+  known?: { habits: { writesInPlace: boolean } | undefined };
 }
 
 /** Closes the handle whatever happens, even if `wait` gives up on its opening, and ignores the answer. */

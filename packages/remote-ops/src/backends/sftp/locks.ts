@@ -100,9 +100,13 @@ export async function awaitLock(context: SftpContext, path: string): Promise<boo
 
 /** A chroot seldom has a /tmp, so the home comes last. */
 function placesOf({ home, windows }: SftpContext, path: string): string[] {
-  const name = Buffer.byteLength(nameOf(path)) > LONGEST_NAME ? 'long' : nameOf(path);
   const folders = [folderOf(path), ...(windows ? [] : ['/tmp']), home];
-  return folders.map((folder) => childOf(folder, `.mcp-ssh-${name}.lock`));
+  return folders.map((folder) => childOf(folder, lockName(path)));
+}
+
+export function lockName(path: string): string {
+  const name = Buffer.byteLength(nameOf(path)) > LONGEST_NAME ? 'long' : nameOf(path);
+  return `.mcp-ssh-${name}.lock`;
 }
 
 function usesClaims({ server }: Change): boolean {

@@ -5,7 +5,7 @@ import { childOf } from '../../paths/paths.js';
 import { halfApplied, savedCopyDamaged } from '../change-errors.js';
 import { fileError } from '../errors.js';
 import { outermostIn, pathsOf, type MoveStep, type Step } from '../plan.js';
-import { setAttributes } from './attributes.js';
+import { refuseExtended, setAttributes } from './attributes.js';
 import type { Change } from './change.js';
 import { requireSpellable, succeeds, unlessMissing, unlessRefused } from './errors.js';
 import { exchangeBack } from './exchange.js';
@@ -46,6 +46,7 @@ export async function revertJournal(change: Change, changeId: string): Promise<v
   const { id, steps } = parsePlan(String(text), changeId);
   const paths = [...new Set(steps.flatMap(pathsOf).map(outermostIn(steps)))].sort();
   steps.flatMap(pathsOf).forEach(requireSpellable);
+  refuseExtended(steps);
   change.id = id;
   change.journal = journal;
   try {

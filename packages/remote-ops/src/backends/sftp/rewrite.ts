@@ -2,7 +2,8 @@
 // keeps them. Meanwhile a whole copy stands in for it where the server allows, so that neither a
 // reader nor a lost link finds it torn. Only the owner may open that, since an ACL can shut out anyone else.
 import { hasCode, SftpError, type SftpHandle, type SftpStats } from '@mcp-ssh/ssh-core';
-import { childOf } from '../../paths/paths.js';
+import { childOf, nameOf } from '../../paths/paths.js';
+import { UNSEEN_CAPABILITIES } from '../extended.js';
 import type { Attributes } from '../plan.js';
 import { LARGEST_FILE } from '../survey.js';
 import { makeLike, setAttributes, timesOf } from './attributes.js';
@@ -21,6 +22,8 @@ import { IN_PLACE } from './stage.js';
 import { copyFile } from './tree.js';
 
 const LONGEST_MARK = 100;
+const LONGEST_NAME = 200;
+const ELF = '\x7fELF';
 /** Without `copy-data`, content of up to this size is fetched first, so that it can be written at once. */
 const LARGEST_FETCHED = 1024 * 1024;
 
@@ -54,9 +57,10 @@ export async function readMark(
   return { mode: parse(mode, 8), uid: parse(uid, 10), gid: parse(gid, 10) };
 }
 
-/** The name that a file has while a copy stands in for it. */
-export function hiddenName(scratch: string): string {
-  return `${scratch}-original`;
+/** The name that a file has while a copy stands in for it. By its end a later change can tell whose it is. */
+export function hiddenName(scratch: string, path: string): string {
+  const name = nameOf(path);
+  return `${scratch}-original-${Buffer.byteLength(name) > LONGEST_NAME ? '' : name}`;
 }
 
 /** False, with nothing changed, if the file is busy, as a running program is. */
@@ -64,7 +68,7 @@ export async function rewrite(change: Change, job: Rewrite): Promise<boolean> {
   const { context } = change;
   const { sftp } = context;
   const { path, content, scratch } = job;
-  const hidden = hiddenName(scratch);
+  const hidden = hiddenName(scratch, path);
   // An attempt that broke off may have left it out of sight.
   const left = await unlessMissing(sftp.lstat(hidden));
   const stats = left ?? job.stats;
@@ -83,6 +87,7 @@ export async function rewrite(change: Change, job: Rewrite): Promise<boolean> {
       const [isSaved, standIn] = await allDone([
         saveCopy(change, job),
         left ? undefined : prepareStandIn(context, job),
+        warnOfCapabilities(change, job),
       ]);
       if (!isSaved) change.beyondRecall.add(path);
       const hasWayBack = isSaved && job.saveAs !== undefined;
@@ -104,6 +109,15 @@ export async function rewrite(change: Change, job: Rewrite): Promise<boolean> {
     }),
   );
   return true;
+}
+
+/** Only a compiled program can use capabilities. */
+async function warnOfCapabilities({ context, warnings }: Change, job: Rewrite): Promise<void> {
+  if (context.windows || !((job.stats.mode ?? 0) & 0o111)) return;
+  const starts = await allDone(
+    [job.path, job.content].map((path) => unlessRefused(readStart(context, path, ELF.length))),
+  );
+  if (starts.some((start) => String(start) === ELF)) warnings.add(UNSEEN_CAPABILITIES);
 }
 
 /** Says whether there is a copy, or none is called for. It gets its name last, so one which is there is whole. */
@@ -179,7 +193,7 @@ async function prepareStandIn(
   const standIn = `${scratch}-stand-in`;
   const mode = (stats.mode & (attributes.mode ?? stats.mode) & 0o700) | 0o400;
   const ready = await allDone([
-    succeeds(sftp.hardlink(path, hiddenName(scratch))),
+    succeeds(sftp.hardlink(path, hiddenName(scratch, path))),
     succeeds(sftp.hardlink(content, standIn)),
     unlessRefused(makeLike(context, standIn, { ...stats, mode, mtime: contentStats.mtime })),
   ]);
@@ -204,7 +218,7 @@ async function writeAtOnce(
   if (mode !== stats.mode || uid !== stats.uid || gid !== stats.gid) return false;
   if (!sftp.supports.copyData && size > LARGEST_FETCHED) return false;
   const bytes = sftp.supports.copyData ? undefined : await readStart(context, content, size);
-  const hidden = hiddenName(scratch);
+  const hidden = hiddenName(scratch, path);
   await allDone([
     succeeds(sftp.posixRename(standIn, path)),
     ...(bytes ? sendBytes(context, target, bytes) : [copyRange(context, source, target, 0, size)]),

@@ -29,6 +29,7 @@ import { toFileStat } from './inspect.js';
 import { readTarget } from './links.js';
 import { locate, realPathOf, type Location } from './locate.js';
 import { awaitLock } from './locks.js';
+import { mayStandIn } from './mend.js';
 import { recordNames, storeOf } from './store.js';
 import { walk } from './tree.js';
 
@@ -98,7 +99,7 @@ export async function describeWatched(
 }
 
 /** SFTP does not say who the account is, but Linux does, outside a chroot. */
-async function accountOf({ sftp, home }: SftpContext): Promise<number | undefined> {
+export async function accountOf({ sftp, home }: SftpContext): Promise<number | undefined> {
   return (await unlessRefused(sftp.stat('/proc/self')))?.uid ?? (home === '/root' ? 0 : undefined);
 }
 
@@ -118,7 +119,7 @@ async function examine(
   judging: Promise<IsReadOnly>,
 ): Promise<Found> {
   const { path, stats, base, baseStats, blocked } = await locate(context, probe.path, probe.follow);
-  const [hasWaited, isReadOnly, sample, target] = await Promise.all([
+  const [hasWaited, isReadOnly, sample, target, isBesideHidden] = await Promise.all([
     awaitLock(context, path),
     judging,
     stats && probe.readUpTo !== undefined
@@ -127,9 +128,10 @@ async function examine(
         )
       : undefined,
     stats?.type === 'symlink' ? readTarget(context, path, stats.size) : undefined,
+    stats && mayStandIn(context, path, stats, baseStats),
   ]);
   if (hasWaited) return examine(context, probe, judging);
-  const found: Found = { path, base, blocked, stat: undefined };
+  const found: Found = { path, base, blocked, isBesideHidden, stat: undefined };
   if (isReadOnly(baseStats)) found.baseObstacle = 'EACCES';
   if (!stats || sample === 'gone') return found;
   Object.assign(found, sample, {

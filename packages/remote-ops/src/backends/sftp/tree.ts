@@ -4,7 +4,7 @@ import { RemoteError } from '../../errors.js';
 import { inParallel } from '../../in-parallel.js';
 import { childOf, folderOf } from '../../paths/paths.js';
 import { makeLike, timesOf } from './attributes.js';
-import { diskOf, disksDiffer } from './disks.js';
+import { diskOf, disksDiffer, refusesRename } from './disks.js';
 import { isDenial, succeeds, unlessMissing, unlessRefused } from './errors.js';
 import {
   allDone,
@@ -19,6 +19,8 @@ import {
   type SftpContext,
 } from './handles.js';
 import { copyLink, mayFollowLinks } from './links.js';
+
+const SET_ASIDE = /\/old-\d+\//;
 
 export interface Tree {
   /** All that is inside, by its full path. A folder comes before what it holds. */
@@ -72,8 +74,12 @@ export function byDepth<T>(items: Iterable<T>, pathOf: (item: T) => string): T[]
   return Object.values(levels);
 }
 
-/** Removes whatever is at a path, if anything, and stops at a mount point. */
-export async function removeTree(context: SftpContext, root: string): Promise<void> {
+/** Removes whatever is at a path, if anything, and stops at a mount point. In a stage or a journal, only what was set aside can hold one. */
+export async function removeTree(
+  context: SftpContext,
+  root: string,
+  { isOurs = true } = {},
+): Promise<void> {
   const { sftp, windows } = context;
   const [stats, disk] = await allDone([
     unlessMissing(sftp.lstat(root)),
@@ -84,6 +90,7 @@ export async function removeTree(context: SftpContext, root: string): Promise<vo
     // Should a Windows junction show as a folder, rmdir takes it without what it leads to.
     if (windows) return !(await succeeds(sftp.rmdir(folder)));
     if (disksDiffer(disk, await diskOf(context, folder))) return false;
+    if ((!isOurs || SET_ASIDE.test(folder)) && (await refusesRename(context, folder))) return false;
     if ((mode & PRIVATE_FOLDER) !== PRIVATE_FOLDER)
       await succeeds(sftp.setstat(folder, { mode: mode | PRIVATE_FOLDER }));
     return true;

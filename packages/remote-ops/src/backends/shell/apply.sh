@@ -138,7 +138,7 @@ apply_step() {
   reached=$step
   [ -z "$journal" ] || { echo "$step" >"$journal/pending"; } 2>/dev/null || unsaved=1
   case $kind in
-    attributes) set_attributes "$owner" "$mode" "$@" && set_capabilities "$capabilities" "$1" ;;
+    attributes) set_attributes "$owner" "$mode" "$@" && change_extended "$old_extended" "$extended" "$@" ;;
     move) apply_move "$1" ;;
     *) exchange "$@" ;;
   esac

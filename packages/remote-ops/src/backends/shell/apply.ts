@@ -1,5 +1,5 @@
 import { buffer } from 'node:stream/consumers';
-import { abortError, hasCode, onAbort, type Abortable } from '@mcp-ssh/ssh-core';
+import { abortError, hasCode, mayHaveHappened, onAbort, type Abortable } from '@mcp-ssh/ssh-core';
 import type { RemoteError } from '../../errors.js';
 import { Pace } from '../../pace.js';
 import { sh, type Script } from '../../shell/script.js';
@@ -9,18 +9,22 @@ import {
   halfApplied,
   heldByAnother,
   lostBeforeChange,
+  mayLoseAcl,
   namesCollide,
   sameFile,
   savedCopyDamaged,
+  wouldLoseCapabilities,
 } from '../change-errors.js';
 import { arrivedDamaged, errorFromText, noHashTool, sourceRewritten } from '../errors.js';
+import { swappedUnseen, UNSEEN_CAPABILITIES } from '../extended.js';
 import { ABANDONED_AFTER_DAYS } from '../plan-id.js';
-import { itemsOf, type Applied, type Plan } from '../plan.js';
+import { itemsOf, pathsOf, type Applied, type Plan, type Step } from '../plan.js';
 import { EXIT } from './apply.sh.js';
 import { assemblyOf, type Arrivals, type Assembly } from './assemble.js';
 import { EXIT as ASSEMBLE_EXIT } from './assemble.sh.js';
 import { Feed } from './feed.js';
 import { kernelOf } from './inspect.js';
+import { mend } from './mend.js';
 import { allOf, asProgram, batchesOf, linesOf } from './program.js';
 import transferScript from './receive-transfer.sh.js';
 import { Reports } from './reports.js';
@@ -65,7 +69,7 @@ export async function applyOnce(
       : itemByItem(travelling);
   const pace = new Pace(signal, `trying to ${action} ${path}, which is unchanged`);
   const spelt = await spellPlan(plan, receiving(plan, shipment, assembly), pace);
-  const program = linesOf([spellEngine(), spelt, sh`apply_plan`]);
+  const program = linesOf([spellEngine([plan]), spelt, sh`apply_plan`]);
   const delivery = { program, shipment, attempt, makesFiles: needsUmask(plan) };
   const finished = await deliver(shell, travelling, delivery, { signal });
   const reports = Reports.parse(finished.stdout);
@@ -112,6 +116,7 @@ export async function deliver(
     if (code !== 0) feed.throwIfFailed();
     return finished;
   } catch (error) {
+    if (hasCode(error, 'EFS') && mayHaveHappened(error)) await mendAfterKill(shell, steps, signal);
     if (feed.complete || !hasCode(error, 'ECONN', 'ETIMEOUT', 'ECANCELED')) throw error;
     if (signal?.aborted)
       throw abortError(signal, `trying to ${action} ${path}, which is unchanged`);
@@ -125,6 +130,13 @@ export async function deliver(
 /** A file that is overwritten keeps its mode. */
 export function needsUmask({ steps }: Plan): boolean {
   return steps.some((step) => step.kind !== 'overwrite' && itemsOf(step).length > 0);
+}
+
+/** If that fails, the next change of each path tries again. */
+async function mendAfterKill(shell: Shell, steps: Step[], signal?: AbortSignal): Promise<void> {
+  const written = steps.filter(({ kind }) => kind === 'overwrite' || kind === 'replace');
+  if (written.length > 0)
+    await mend(shell, written.flatMap(pathsOf), { signal }).catch(() => false);
 }
 
 export function receiving(
@@ -179,15 +191,8 @@ export function appliedIn(reports: Reports): Applied {
           (path) =>
             `On its new disk ${path} could not keep its owners, and no undo brings them back`,
         ),
-      ...reports
-        .all('in-use')
-        .map(
-          (path) =>
-            `${path} is in use, so it was replaced by a new file, without any ACL that it had`,
-        ),
-      ...reports
-        .all('capable')
-        .map((path) => `${path} was replaced by a new file, without its capabilities or any ACL`),
+      ...reports.all('swapped').map(swappedUnseen),
+      ...(reports.has('unseen-capabilities') ? [UNSEEN_CAPABILITIES] : []),
       ...(reports.has('modeless') ? ['The host would not set the mode of what was written'] : []),
     ],
   };
@@ -228,6 +233,8 @@ export function failureOf(plan: Plan, { code, stderr }: Finished, reports: Repor
         reports.all('kept'),
       );
     default:
+      if (reports.has('running')) return mayLoseAcl(path);
+      if (reports.has('capable')) return wouldLoseCapabilities(path);
       return errorFromText(stderr, action, path);
   }
 }

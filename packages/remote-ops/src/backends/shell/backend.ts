@@ -5,6 +5,7 @@ import { apply } from './apply.js';
 import { hashes } from './hashes.js';
 import { describe, list, read, realPaths, stat } from './inspect.js';
 import { holdKeys } from './keys.js';
+import { mend } from './mend.js';
 import { dropRecords, listRecords, readRecord, revert } from './records.js';
 import { search } from './search.js';
 import { Shell } from './shell.js';
@@ -30,6 +31,7 @@ export function shellBackend(runner: Runner, { home }: { home: string }): FileBa
     apply: apply.bind(undefined, shell),
     applyGuess: async (guess, options) =>
       (await import('./guess.js')).applyGuess(shell, home, guess, options),
+    mend: mend.bind(undefined, shell),
     revert: revert.bind(undefined, shell),
     listRecords: listRecords.bind(undefined, shell),
     readRecord: readRecord.bind(undefined, shell),

@@ -2,11 +2,10 @@
 # place, out of sight, while a whole copy stands in for it. Only the owner may open that copy, since an
 # ACL can shut out anyone else.
 #
-# Outputs: reports each file that is `in-use` or `capable`, and so is swapped after all.
+# Outputs: none. mend.sh deals with a copy that a kill has left standing.
 
 . ./variables.sh
 . ./copier.sh
-. ./report.sh
 . ./traits.sh
 
 # is_kept_for_acl PATH
@@ -28,42 +27,4 @@ hide() {
 reveal() {
   [ -e "$stage/original" ] && { [ "$folder/$1" -ef "$incoming/$1" ] || [ "$folder/$1" -ef "$outgoing/$1" ]; } || return 0
   mv -f "$stage/original" "$folder/$1"
-}
-
-# swap_those_in_use NAME...
-# Writing in place would wreck a program, library or script that is running.
-swap_those_in_use() {
-  [ "$copier" ] || choose_copier
-  [ "$copier" = blind ] || return 0
-  set +f
-  # shellcheck disable=SC2010 # Only ls shows where many links lead.
-  open_files=$({
-    ls -l /proc/[0-9]*/fd/
-    cat /proc/[0-9]*/maps
-  } 2>/dev/null | grep -F " $folder/" && echo .)
-  set -f
-  for name; do
-    must_swap "$folder/${name#./}" && is_kept_for_acl "$folder/$name" || continue
-    IFS=, read -r new_mode new_owner <"$incoming.in-place/$name"
-    to_octal "$permissions"
-    { set_attributes "$ids" '' "$incoming/$name" &&
-      set_attributes "$new_owner" "${new_mode:-$octal}" "$incoming/$name"; } 2>/dev/null || continue
-    rm "$incoming.in-place/$name" && report "$swap_reason" "$folder/${name#./}" || return
-  done
-}
-
-# must_swap PATH
-# A write clears capabilities, so only the old file itself can bring them back in an undo.
-must_swap() {
-  swap_reason=in-use
-  is_in_use "$1" && return
-  swap_reason=capable
-  [ -x "$1" ] && [ "$(PATH=$PATH:/sbin:/usr/sbin getcap "$1" 2>/dev/null)" ]
-}
-
-# Another account's processes are hidden, but the kernel refuses to open a program that is running.
-is_in_use() {
-  case $open_files in *" $1
-"*) return ;; esac
-  [ -x "$1" ] && [ -w "$1" ] && ! { true >>"$1"; } 2>/dev/null
 }

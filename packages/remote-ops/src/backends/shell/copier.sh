@@ -9,8 +9,8 @@
 copier='' labels=''
 
 # GNU's cp can copy attributes alone, though before 8.17 that empties the file. Outside Linux, ls marks
-# what chown and chmod would not carry over, so the host is `plain`. Linux with neither is `blind` if it
-# has no tools for such things, though another system may have set them.
+# what chown and chmod would not carry over, so the host is `plain`. Linux with neither is `blind`, or
+# `none` if even a copy that stands in for a moment would have the wrong label.
 choose_copier() {
   [ ! -e /sys/fs/selinux/enforce ] || labels=Z
   if { true >"$stage/empty" && echo >"$stage/full" &&
@@ -18,7 +18,7 @@ choose_copier() {
     copier=gnu
   elif [ ! -d /proc/self/fd ]; then
     copier=plain
-  elif { command -v getfacl || command -v getfattr || [ "$labels" ]; } >/dev/null; then
+  elif [ "$labels" ]; then
     copier=none
   else
     copier=blind

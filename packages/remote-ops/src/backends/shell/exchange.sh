@@ -9,6 +9,9 @@
 . ./report.sh
 . ./rewrite.sh
 
+# revert-fully.sh has others.
+before_rewriting=: rewriter=rewrite
+
 blame() {
   report path "$folder/${1#./}"
   return 1
@@ -89,7 +92,7 @@ copy_out() {
 # The stage hides one file at a time, so any that a killed script has left there comes back first.
 rewrite_all() {
   for name; do reveal "$name" || blame "$name" || return; done
-  for name; do rewrite "$name" || blame "$name" || return; done
+  for name; do "$rewriter" "$name" || blame "$name" || return; done
 }
 
 # move_all FROM TO NAME...
@@ -124,7 +127,7 @@ move_in() {
 
 exchange() {
   with has_lost_its_file unmark "$@" &&
-    with is_rewritten swap_those_in_use "$@" &&
+    with is_rewritten "$before_rewriting" "$@" &&
     with is_linked_out link_out "$@" &&
     with is_copied_out copy_out "$@" &&
     with is_rewritten rewrite_all "$@" &&

@@ -18,7 +18,7 @@ finds_nothing() {
 }
 
 finds_readable_file() {
-  [ "$digest" ] && [ -w "$path" ]
+  [ "$digest" ] && [ -w "$path" ] && [ -z "${beside_hidden-}" ]
 }
 
 # finds_this_file FINGERPRINT

@@ -10,7 +10,7 @@ import { linesOf } from './program.js';
 import { Reports } from './reports.js';
 import { itemByItem } from './send-items.js';
 import type { Shell } from './shell.js';
-import { spellEngine, spellPlan } from './spell-plan.js';
+import { needsFullEngine, spellEngine, spellPlan } from './spell-plan.js';
 import { answerTo, LARGEST_ANSWER, questionOf, type Question } from './survey.js';
 
 export async function applyGuess(
@@ -35,7 +35,7 @@ export async function applyGuess(
     sh`)`,
     sh`{ choice=$(look 4>&1 >&3 3>&- </dev/null); } 3>&1 || exit`,
     sh`[ "$choice" ] || exit 0`,
-    spellEngine(),
+    spellEngine(plans.map(({ plan }) => plan)),
     sh`case \${choice%% *} in`,
     ...cases,
     sh`esac`,
@@ -70,16 +70,17 @@ function choosing(question: Question, guess: Guess, path: string): Script {
       least_free: Math.ceil(leastFreeBytes / 1024),
     }),
     sh`pick_plan() {`,
-    ...plans.map(({ premise }, index) => sh`picked=${index} && ${testOf(premise)} && return`),
+    ...plans.map((each, index) => sh`picked=${index} && ${testOf(each)} && return`),
     sh`}`,
     sh`choose_plan || survey_host`,
   ]);
 }
 
-function testOf(premise: Premise): Script {
+function testOf({ premise, plan }: Guess['plans'][number]): Script {
   if (premise.finds === 'nothing') return sh`finds_nothing`;
   if (premise.finds === 'this file') return sh`finds_this_file ${premise.fingerprint}`;
-  return sh`finds_another_file ${premise.thanSha256} ${premise.mostBytes}`;
+  const test = sh`finds_another_file ${premise.thanSha256} ${premise.mostBytes}`;
+  return needsFullEngine(plan) ? test : sh`[ ! -x "$path" ] && ${test}`;
 }
 
 /** Gives a plan what only the survey could tell: the fingerprint to expect, and the digest for its journal. */

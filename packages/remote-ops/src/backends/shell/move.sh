@@ -7,6 +7,12 @@
 . ./variables.sh
 . ./clear-up.sh
 
+# copy_tree FROM TO
+# revert-fully.sh has one that also carries what this host's cp does not.
+copy_tree() {
+  cp -a "$1" "$2"
+}
+
 count_foreign() {
   find "$1" ! -user "$(id -u)" -o ! -group "$(id -g)" | wc -l
 } 2>/dev/null
@@ -27,7 +33,7 @@ move() {
     return
   fi
   copy=${2%/*}/.mcp-ssh-$id-$step-copy original=${1%/*}/.mcp-ssh-$id-$step-moved
-  if cp -a "$1" "$copy" && mv "$1" "$original"; then
+  if copy_tree "$1" "$copy" && mv "$1" "$original"; then
     if check_owners && mv -f "$copy" "$2"; then
       # shellcheck disable=SC2034 # apply.sh reads it.
       [ -z "$disowned" ] || { report disowned "$2" && unsaved=1; }

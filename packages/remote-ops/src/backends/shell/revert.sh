@@ -25,6 +25,12 @@ has_stage() {
   [ "$stage_folder" != - ]
 }
 
+# change_extended FROM TO PATH...
+# A plan that has any comes with revert-fully.sh.
+change_extended() {
+  [ -z "$1$2" ] || set_extended "$@"
+}
+
 was_added() {
   ! exists "$outgoing/$1" && exists "$folder/$1"
 }
@@ -64,7 +70,8 @@ revert_step() {
     attributes)
       # Where setting them has just failed, so does setting them back.
       [ -z "$old_owner" ] || chown -h "$old_owner" "$@" || [ "$step" = "$failed_step" ] || return
-      { set_attributes '' "$old_mode" "$@" && set_capabilities "$old_capabilities" "$1"; } || [ "$step" = "$failed_step" ]
+      { set_attributes '' "$old_mode" "$@" && change_extended "$extended" "$old_extended" "$@"; } ||
+        [ "$step" = "$failed_step" ]
       ;;
     move)
       exists "$from" && [ "$step" = "$failed_step" ] && return

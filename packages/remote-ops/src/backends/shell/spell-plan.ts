@@ -2,9 +2,18 @@
 import type { Pace } from '../../pace.js';
 import { folderOf, nameOf } from '../../paths/paths.js';
 import { Script, sh } from '../../shell/script.js';
-import { mayNeedReverting, stageFolders, type Attributes, type Plan, type Step } from '../plan.js';
+import {
+  copiesEntries,
+  itemsOf,
+  mayNeedReverting,
+  stageFolders,
+  type Attributes,
+  type Plan,
+  type Step,
+} from '../plan.js';
 import applyScript from './apply.sh.js';
 import { allOf, asFolder, batchesOf, linesOf } from './program.js';
+import revertFullyScript from './revert-fully.sh.js';
 import revertScript from './revert.sh.js';
 import { watchCalls } from './survey.js';
 import { validationKind, validationScript } from './validation.js';
@@ -13,9 +22,21 @@ import { validationKind, validationScript } from './validation.js';
 const LOCK_MINUTES = 30;
 const STEPS_AT_ONCE = 16;
 
-/** The functions that apply any plan. `apply_plan` starts them, once one has been spelt. */
-export function spellEngine(): Script {
-  return applyScript({ reverter: revertScript().toString() });
+/** The functions that apply any of these plans. `apply_plan` starts them, once one has been spelt. */
+export function spellEngine(plans: Plan[]): Script {
+  const reverter = plans.some(needsFullEngine) ? revertFullyScript() : revertScript();
+  return applyScript({ reverter: reverter.toString() });
+}
+
+/** Whether it may write a program, set extended attributes, or have to copy them to another disk. */
+export function needsFullEngine({ steps, undoes, isTransfer }: Plan): boolean {
+  return steps.some((step) => {
+    if (undoes !== undefined) return true;
+    if (step.kind === 'attributes') return step.extended !== undefined;
+    if (step.kind === 'overwrite')
+      return isTransfer === true || itemsOf(step).some((item) => 'mayRun' in item && item.mayRun);
+    return copiesEntries(step);
+  });
 }
 
 /** `receiving` defines how the plan's content arrives. */
@@ -97,8 +118,8 @@ function partsOf(step: Step): {
       ...spellAttributes(step.to),
       old_owner: old.owner,
       old_mode: old.mode,
-      capabilities: step.capabilities?.to,
-      old_capabilities: step.capabilities?.from,
+      extended: step.extended?.to.join('\n'),
+      old_extended: step.extended?.from.join('\n'),
     };
     return { names: step.paths, variables };
   }

@@ -64,7 +64,7 @@ open_stage() {
 # carry FROM TO [by_rename]
 # Takes what a step has saved between a stage and a journal: by a rename, or else as a copy.
 carry() {
-  if [ "${3-}" ] || { [ -z "$disk" ] && stage_is_beside; }; then carrier='mv'; else carrier='cp -a'; fi
+  if [ "${3-}" ] || { [ -z "$disk" ] && stage_is_beside; }; then carrier='mv'; else carrier='copy_tree'; fi
   $carrier "$1" "$2" || return
   [ ! -d "$1.in-place" ] || $carrier "$1.in-place" "$2.in-place"
 }

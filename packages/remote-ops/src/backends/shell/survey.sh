@@ -51,7 +51,17 @@ probe() {
   [ ! -L "$path" ] || { read_link "$path" && report target "$target"; }
 }
 
+# A copy may be standing in for the file. See mend.sh.
+# shellcheck disable=SC2034 # guess.sh reads it.
+look_for_hidden() {
+  set +f
+  set -- "$base"/.mcp-ssh-*/*original*
+  set -f
+  [ ! -e "$1" ] || { beside_hidden=1 && report beside-hidden 1; }
+}
+
 describe_probed() {
+  [ ! -f "$path" ] || look_for_hidden
   ! exists "$path" || report_output row describe "$path" || give_up "$path"
 }
 
@@ -62,6 +72,7 @@ read_probed() {
   exists "$path" || return 0
   take_row "$path" || give_up "$path"
   report row "$row"
+  case $row in -???------*) look_for_hidden ;; esac
   if has_digest "$path"; then
     choose_checksummer || give_up "$path"
     if [ "${wants_digest-}" ] || [ "$size" -gt "$1" ] || [ "$checksummer" = "${checksummer#sha256}" ]; then
@@ -94,11 +105,6 @@ report_account() {
 
 report_groups() {
   report groups "$(id -G)"
-}
-
-# report_capabilities [-r] PATH...
-report_capabilities() {
-  report_output capabilities env PATH="$PATH:/sbin:/usr/sbin" getcap "$@" 2>/dev/null
 }
 
 # look_up KIND NAME

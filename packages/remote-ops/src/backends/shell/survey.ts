@@ -10,6 +10,7 @@ import { sha256Of } from '../../sha256.js';
 import { sh, type Script } from '../../shell/script.js';
 import { heldByAnother } from '../change-errors.js';
 import { errorFromText, type Reason } from '../errors.js';
+import { parseExtended, type Extended } from '../extended.js';
 import { eachRow, parseDescription, parseManyRows, unexpectedAnswer } from '../rows.js';
 import {
   MOST_NAMED,
@@ -27,6 +28,7 @@ import {
 } from '../survey.js';
 import { parseMountList, parseMountTable } from './mounts.js';
 import { asProgram, batchesOf, linesOf } from './program.js';
+import extendedScript from './report-extended.sh.js';
 import { Reports } from './reports.js';
 import type { Finished, Shell } from './shell.js';
 import treeScript from './survey-trees.sh.js';
@@ -71,7 +73,7 @@ export interface Question {
 
 export function questionOf(
   home: string,
-  { probes, watch, user, group, groups, capabilitiesOf = [] }: SurveyRequest,
+  { probes, watch, user, group, groups, extendedOf = [], copying }: SurveyRequest,
   withLs = false,
 ): Question {
   const marker = randomBytes(12).toString('hex');
@@ -82,7 +84,12 @@ export function questionOf(
     probes.some(({ summary, members }) => summary ?? members) && treeScript(),
     probes.some(({ aliases }) => aliases) && sh`report_account`,
     groups && sh`report_groups`,
-    ...batchesOf(capabilitiesOf).map((paths) => sh`report_capabilities ${paths}`),
+    (copying === true ||
+      extendedOf.length > 0 ||
+      probes.some(({ capabilities }) => capabilities)) &&
+      extendedScript(),
+    copying && sh`report_copying`,
+    ...batchesOf(extendedOf).map((paths) => sh`report_extended ${paths}`),
     user !== undefined && sh`look_up user ${user}`,
     group !== undefined && sh`look_up group ${group}`,
     ...(watch ? watchCalls(watch).map((call) => sh`report_output watched ${call}`) : []),
@@ -127,7 +134,9 @@ export async function answerTo(
     hasTar: reports.has('tar'),
     surroundings: surroundingsIn(stdout, marker),
     wayInLinks: linksIn(reports),
-    capabilities: await capabilitiesFrom(reports, pace),
+    extended: await extendedIn(reports, pace),
+    copiesAcls: reports.has('copies-acls'),
+    seesCapabilities: reports.has('sees-capabilities'),
   };
 }
 
@@ -147,15 +156,15 @@ function linksIn(reports: Reports): Link[] {
     .map((path, at) => ({ path, target: posix.resolve('/', targets[at] ?? path) }));
 }
 
-/** Before libcap 2.41, getcap puts ` = ` after the path. */
-async function capabilitiesFrom(reports: Reports, pace: Pace): Promise<Map<string, string>> {
-  const capabilities = new Map<string, string>();
-  await pace.over(reports.all('capabilities').join('').split('\n'), (line) => {
-    const [, path, text] =
-      /^(\/.*?) (?:= (?=cap_))?((?:cap_|=)[\w ,=+-]{0,2000})$/.exec(line) ?? [];
-    if (path && text) capabilities.set(path, text);
+async function extendedIn(reports: Reports, pace: Pace): Promise<Map<string, Extended>> {
+  const extended = new Map<string, Extended>();
+  const lines = Buffer.concat(reports.allBytes('extended')).toString('latin1').split('\n');
+  await pace.over(lines, (line) => {
+    const [path, attribute] = parseExtended(line) ?? [];
+    if (!path || !attribute) return;
+    if (!extended.get(path)?.push(attribute)) extended.set(path, [attribute]);
   });
-  return capabilities;
+  return extended;
 }
 
 /** Calls of the functions in watch.sh. */
@@ -181,7 +190,7 @@ function probeCalls(probe: Probe): Script[] {
     sh`probe ${path} ${follow ? '1' : ''}`,
     readUpTo === undefined ? sh`describe_probed` : sh`read_probed ${readUpTo}`,
     ...(aliases ? [sh`name_probed`] : []),
-    ...(capabilities ? [sh`report_capabilities ${members ? ['-r'] : []} "$path"`] : []),
+    ...(capabilities ? [sh`report_capabilities "$path" ${members ? [] : ['-prune']}`] : []),
     ...(summary ? [sh`summarise_probed`] : []),
     ...listings,
   ];
@@ -207,6 +216,7 @@ function foundIn(reports: Reports, mounts: Mount[]): Found {
     blocked: reports.has('blocked'),
     obstacle: reports.has('read-only') ? refusal(path) : undefined,
     baseObstacle: reports.has('base-read-only') ? refusal(base) : sticks,
+    isBesideHidden: reports.has('beside-hidden'),
     bytes,
     unreadable: reports.has('unreadable'),
     sha256: /\b[\da-f]{64}\b/.exec(digest)?.[0],

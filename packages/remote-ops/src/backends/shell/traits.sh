@@ -32,8 +32,3 @@ set_attributes() {
   [ -z "$owner_to_set" ] || chown -h "$owner_to_set" "$@" || return
   [ -z "$mode_to_set" ] || chmod "0000$mode_to_set" "$@"
 }
-
-# set_capabilities TEXT PATH
-set_capabilities() {
-  [ -z "$1" ] || PATH=$PATH:/sbin:/usr/sbin setcap "$1" "$2"
-}

@@ -13,19 +13,19 @@ may_revert=       # Set if a failure can come after something has changed.
 deletes_outright= # Set for a lone delete of which nothing is to be kept.
 
 # Of a step
-kind=             # add, remove, overwrite, replace, move or attributes.
-folder=           # What holds the names. It is empty for the root.
-stage_folder=     # What holds the stage.
-disk=             # `other` or `memory`, if a rename cannot reach the store.
-saved_in=         # The folder that holds what now comes in, in the journal being undone.
-owner=            # To set, as chown takes it.
-mode=             # To set, in octal.
-old_owner=        # For attributes, what they were.
-old_mode=         #
-capabilities=     # For attributes, to set on the one file once it has its owner.
-old_capabilities= # What they were.
-from=             # For a move, which ends at the step's one name.
-between_disks=    #
+kind=          # add, remove, overwrite, replace, move or attributes.
+folder=        # What holds the names. It is empty for the root.
+stage_folder=  # What holds the stage.
+disk=          # `other` or `memory`, if a rename cannot reach the store.
+saved_in=      # The folder that holds what now comes in, in the journal being undone.
+owner=         # To set, as chown takes it.
+mode=          # To set, in octal.
+old_owner=     # For attributes, what they were.
+old_mode=      #
+extended=      # For attributes, the extended ones to set, as extended.sh takes them.
+old_extended=  # What they were.
+from=          # For a move, which ends at the step's one name.
+between_disks= #
 
 # Of the run
 login_folder=$PWD

@@ -8,10 +8,11 @@
 # Exit codes
 readonly EXIT_UNSAVED=79 # The paths could not be copied, or compared.
 
-. ../../backends/shell/revert.sh
+. ../../backends/shell/variables.sh
+. ../../backends/shell/revert-fully.sh
 . ./manifest.sh
 
-permissions='' octal='' ids='' links=''
+permissions='' octal='' ids='' links='' sees_all=''
 
 # quote TEXT
 quote() {
@@ -27,11 +28,19 @@ outline() (
   cd "$1/" && describe_found "./$2" | cut -d ' ' -f 1,3,4 | sort
 )
 
+print_inodes() {
+  find "$1" -type f -exec ls -di {} + | sed 's/^ *//'
+}
+
 # save_copy_of NUMBER PATH
 save_copy_of() {
   mkdir "$journal/copy-$1" || return
   exists "$2" || return 0
-  cp -a "$2" "$journal/copy-$1/" || return
+  copy_tree "$2" "$journal/copy-$1/${2##*/}" && list_inside "$2" >"$journal/extended-$1" || return
+  # Only the file itself has what neither cp nor any other tool can carry.
+  choose_reader
+  [ "$sees_all" ] || [ ! -d /proc/self/fd ] || cp_carries_extended ||
+    print_inodes "$2" >>"$journal/inodes" || return
   [ "$(outline "${2%/*}" "${2##*/}")" = "$(outline "$journal/copy-$1" "${2##*/}")" ] && return
   echo "a copy of $2 would not keep its owners" >&2
   return 1
@@ -69,11 +78,25 @@ add_attributes() {
   read_traits "$was" && to_octal "$permissions" && old="old_mode=$octal old_owner=$ids" &&
     read_traits "$now" && to_octal "$permissions" || return
   case $old in *"=$ids") old=${old%"$ids"} ;; esac
-  add_name "kind=attributes folder= stage_folder=- mode=$octal owner=$ids $old" "$now"
+  add_name "kind=attributes folder= stage_folder=- mode=$octal owner=$ids $old extended= old_extended=" "$now"
+}
+
+# add_extended ROOT INNER_PATH
+add_extended() {
+  was=$copy_root$2 now=$1$2
+  { is_folder "$was" && is_folder "$now"; } || { is_regular "$was" && is_regular "$now"; } || return 0
+  quote "$old_extended"
+  old=$quoted
+  quote "$extended"
+  add_name "kind=attributes folder= stage_folder=- mode= owner= old_mode= old_owner= extended=$quoted old_extended=$old" "$now"
 }
 
 # print_steps_for NUMBER PATH
+# Extended attributes come first, so that a revert sets them after the content, mode and owner.
 print_steps_for() {
+  copy_root=$journal/copy-$1/${2##*/}
+  print_differences "$(cat "$journal/extended-$1" 2>/dev/null)" "$(list_inside "$2")" >"$journal/differing" &&
+    each_difference "$2" add_extended <"$journal/differing" || return
   print_differing "$journal/copy-$1" "${2%/*}" "${2##*/}" >"$journal/differing" || return
   whole=/
   while IFS= read -r line; do
@@ -100,12 +123,17 @@ print_steps_for() {
   done <"$journal/differing"
 }
 
-# A file with other links gets its content back in place, so that they do too.
+is_listed_inode() {
+  [ -s "$journal/inodes" ] && grep -qxF "$(print_inodes "$1")" "$journal/inodes"
+}
+
+# A file with other links gets its content back in place, so that they do too. So does one that may have an unseen ACL.
 keep_old() {
   case $kind in add | attributes) return 0 ;; esac
   mkdir -p "$journal/old-$step" && cd "${copies:?}" || return
   for name; do
-    is_regular "$name" && is_regular "$folder/$name" && read_traits "$folder/$name" && [ "$links" != 1 ] || continue
+    is_regular "$name" && is_regular "$folder/$name" && read_traits "$folder/$name" || continue
+    [ "$links" != 1 ] || is_listed_inode "$folder/${name#./}" || continue
     read_traits "$name" && to_octal "$permissions" && mark_in_place "$journal/old-$step" "$name" "$octal" "$ids" || return
   done
   [ -w . ] || chmod u+w .
@@ -117,7 +145,7 @@ move_to_old() {
 }
 
 drop_copy() {
-  discard "$journal/copy-$1"
+  discard "$journal/copy-$1" "$journal/extended-$1"
 }
 
 # It can be repeated, wherever it broke off.
@@ -130,19 +158,21 @@ settle() {
   # shellcheck disable=SC1091 # It has just been written.
   . "$journal/steps.sh"
   [ ! -s "$journal/after" ] || return 0
-  each_step keep_old && echo end >"$journal/after" && cd "$journal" && each_tracked drop_copy && rm -f differing
+  each_step keep_old && echo end >"$journal/after" && cd "$journal" && each_tracked drop_copy && rm -f differing inodes
 }
 
 report_step() {
   report step "$kind"
   report folder "$folder"
   report attributes "$old_mode,$old_owner,$mode,$owner"
+  report extended "$old_extended"
+  report extended "$extended"
   for name; do
     report name "$name"
     case $kind in add) tree=$folder/$name ;; *) tree=$journal/old-$step/$name ;; esac
     if is_folder "$tree"; then report count "$(cd "$tree" && find .//. | grep -c '^\.//')"; else report count 1; fi
   done
-  old_mode='' old_owner='' mode='' owner=''
+  old_mode='' old_owner='' mode='' owner='' old_extended='' extended=''
 } 2>/dev/null
 
 # run_part SCRIPT [save|settle]
