@@ -10,6 +10,7 @@ import type { Runner } from '../process/runner.js';
 import type { Comparison } from './compare.js';
 import { compareContent, type Received } from './compare-content.js';
 import { totalsOf, under } from './entries.js';
+import { rewrittenInTree } from './errors.js';
 import { describeTop, listMembers, startExclusions, type Origin } from './host-tree.js';
 import { isMadeByKernel } from './incoming-file.js';
 import { checkReplaceable } from './local/commit.js';
@@ -126,10 +127,11 @@ function inside(folder: string, name: string, { confinement }: Transfer): string
   return confinement.resolve(join(folder, name), 'write');
 }
 
-/** In a tree it is a warning, or one busy file would keep all the others from ever arriving. */
+/** With `skipErrors` it is a warning, or one busy file would keep all the others from ever arriving. */
 async function reportRewrites(received: Received, { certain, possible }: Rewrites): Promise<void> {
   const report = ({ path }: Entry): void => {
     if (path === '') throw sourceRewritten(received.source);
+    if (!received.transfer.skipErrors) throw rewrittenInTree(under(received.source, path));
     received.transfer.warn(`${path} changed while it was read, so its copy may mix old and new`);
   };
   certain.forEach(report);

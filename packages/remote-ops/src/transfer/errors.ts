@@ -47,6 +47,13 @@ export function halfMerged(path: string, cause: string, kept?: string): RemoteEr
   });
 }
 
+export function rewrittenInTree(path: string): RemoteError {
+  return new RemoteError('EFS', `${shownName(path)} was rewritten while it was being copied`, {
+    hint: 'Nothing was copied. Try again, exclude it, or set skipErrors to take it as it was read.',
+    details: { path },
+  });
+}
+
 /** Takes its code and details from the first. */
 export function cannotCopyAll(failures: RemoteError[]): RemoteError {
   const [{ code, hint = '', details }] = failures as [RemoteError];

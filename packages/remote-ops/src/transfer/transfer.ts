@@ -23,7 +23,7 @@ export class Transfer {
   readonly #onProgress: TransferOptions['onProgress'];
   /** The source's entries that are not copied, though they were not excluded. */
   readonly leftOut = new Set<string>();
-  readonly #skipErrors: boolean;
+  readonly skipErrors: boolean;
   readonly #dryRun: boolean;
   readonly #failures = new Map<string, RemoteError>();
   readonly #warnings = new Set<string>();
@@ -52,7 +52,7 @@ export class Transfer {
   private constructor(options: UploadOptions, signal: AbortSignal) {
     this.signal = signal;
     this.overwrite = options.overwrite === true || options.mirror === true;
-    this.#skipErrors = options.skipErrors ?? false;
+    this.skipErrors = options.skipErrors ?? false;
     this.#dryRun = options.dryRun ?? false;
     this.verify = options.verify ?? false;
     this.exclusions = new Exclusions(options.exclude ?? []);
@@ -124,7 +124,7 @@ export class Transfer {
   }
 
   throwIfFailed(): void {
-    if (this.#failures.size > 0 && !this.#skipErrors)
+    if (this.#failures.size > 0 && !this.skipErrors)
       throw cannotCopyAll([...this.#failures.values()]);
   }
 

@@ -26,7 +26,7 @@ export interface TransferOptions extends Abortable {
   exclude?: readonly string[] | undefined;
   /** Compares SHA-256 on both sides before the destination is touched. Sizes are always checked. */
   verify?: boolean | undefined;
-  /** Copies the rest of a folder though some entries cannot be read, and names those in `warnings`. */
+  /** Copies the rest of a folder though some entries cannot be read, or are rewritten during a download, and names those in `warnings`. */
   skipErrors?: boolean | undefined;
   /** Works out the difference and touches nothing. */
   dryRun?: boolean | undefined;

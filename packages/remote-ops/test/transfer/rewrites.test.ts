@@ -84,11 +84,17 @@ describe.each(TARGETS.filter(({ guest }) => !guest || canRun('guest')))(
     });
 
     test.each(kind.filesOnly ? [] : Object.entries(CHANGES))(
-      'of a tree names a file that is %s',
-      async (_, change) => {
+      'of a tree with a file that is %s fails, or with skipErrors names it',
+      async (name, change) => {
         const { folder, file } = await source();
         const onProgress = meanwhile(() => change(file));
-        const { warnings } = await host.transfers.download(folder, freshPath(), { onProgress });
+        const [local, skipErrors] = [freshPath(), name.endsWith('longer')];
+        const downloading = host.transfers.download(folder, local, { onProgress, skipErrors });
+        if (!skipErrors) {
+          await expect(downloading).rejects.toMatchObject(rewritten);
+          return expect(fs.existsSync(local)).toBe(false);
+        }
+        const { warnings } = await downloading;
         expect(warnings).toEqual([expect.stringMatching(/^é big changed .* mix old and new/)]);
       },
     );
