@@ -29,7 +29,10 @@ export async function withoutStandIns(
     if (isBesideHidden && stat && looksLikeStandIn(stat)) suspects.add(path);
     if (!members) continue;
     const folders = new Set<string>();
-    await pace.over(members.keys(), (name) => isStage(name) && folders.add(folderOf(childOf(path, name))));
+    await pace.over(
+      members.keys(),
+      (name) => isStage(name) && folders.add(folderOf(childOf(path, name))),
+    );
     if (folders.size === 0) continue;
     await pace.over(members, ([name, member]) => {
       const inside = childOf(path, name);

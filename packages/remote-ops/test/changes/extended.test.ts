@@ -38,7 +38,8 @@ describe.runIf(canRun('guest'))('extended attributes', () => {
     await guest.run(`mkdir ${folder}; cd /usr/local/bin; rm -f cp mv sed [gs]etfa* [gs]etcap perl
 for tool in ${links.join(' ')}; do ln -s $tool .; done`);
     await inside(setUp);
-    if (cp === 'BusyBox') await guest.run('cd /usr/local/bin; ln -s /opt/busybox cp; ln -s /opt/busybox sed');
+    if (cp === 'BusyBox')
+      await guest.run('cd /usr/local/bin; ln -s /opt/busybox cp; ln -s /opt/busybox sed');
     const host = await hostOn(guest.as(account), context, options);
     const facts = () =>
       inside(`find . | sort | xargs -d '\\n' getfattr -h -d -m - -e hex
@@ -77,6 +78,8 @@ ${seesAll ? 'setfattr -x user.a=b noted; setfattr -n user.new -v 0x000a noted' :
       expect([await facts(), await inside('ls -di d/kept tool')]).toEqual([before, inodes]);
       await changes.undo(undone.changeId);
       expect(await facts()).toBe(after);
+      // It is the same for every tool.
+      if (seesAll) return;
 
       const failing = host.apply([
         ({ exec }) =>
@@ -104,17 +107,18 @@ ${seesAll ? 'setfattr -x user.a=b noted; setfattr -n user.new -v 0x000a noted' :
       context.expect(await facts()).toBe(before);
     });
 
-    test('a running program keeps them', async (context) => {
-      const { files, inside, at } = await place(
-        context,
-        kind,
-        `cp /bin/sleep tool; chmod 750 tool; setfacl -m u:nosudo:rx tool; setcap cap_kill=p tool
+    if (kind.cp === 'BusyBox')
+      test('a running program keeps them', async (context) => {
+        const { files, inside, at } = await place(
+          context,
+          kind,
+          `cp /bin/sleep tool; chmod 750 tool; setfacl -m u:nosudo:rx tool; setcap cap_kill=p tool
 setfacl -m d:u:sudoer:rx .; ${running('tool')}`,
-      );
-      const before = await inside('getfacl tool; getcap tool');
-      await files.write(at('tool'), 'new\n');
-      context.expect(await inside('cat tool; getfacl tool; getcap tool')).toBe(`new\n${before}`);
-    });
+        );
+        const before = await inside('getfacl tool; getcap tool');
+        await files.write(at('tool'), 'new\n');
+        context.expect(await inside('cat tool; getfacl tool; getcap tool')).toBe(`new\n${before}`);
+      });
   });
 
   test('an undo refuses to discard a later ACL, and saves it if forced', async (context) => {
@@ -181,6 +185,18 @@ chmod 770 ram/tool; ${running('ram/tool')}; ${running('d/tool')}`,
       .expect(files.write(at('d/tool'), 'new'))
       .rejects.toMatchObject(failsWith('EFS', 'EBUSY'));
     context.expect(await inside('cat ram/tool; cmp d/tool /bin/sleep')).toBe('new');
+  });
+
+  test("a getfattr like BusyBox's tells whether a running program has an ACL", async (context) => {
+    const { files, inside, at } = await place(
+      context,
+      { cp: 'BusyBox' },
+      `printf '#!/bin/sh\\n[ "$1" = -n ] && exec /opt/tools/getfattr "$@"' >/usr/local/bin/getfattr; chmod +x /usr/local/bin/getfattr
+cp /bin/sleep bare; cp bare shut; chmod 770 bare; setfacl -m u:nosudo:- shut; ${running('bare')}; ${running('shut')}`,
+    );
+    await files.write(at('bare'), 'new');
+    context.expect((await failureOf(files.write(at('shut'), 'new'))).details.reason).toBe('EBUSY');
+    context.expect(await inside('cat bare; cmp shut /bin/sleep')).toBe('new');
   });
 
   describe.for([

@@ -217,7 +217,7 @@ async function refuseLosses(context: SftpContext, job: Rewrite): Promise<void> {
 async function swapContent(change: Change, entry: Entry, job: Rewrite): Promise<void> {
   const { context, server, oldContent } = change;
   const { sftp } = context;
-  const { path, stats, content, contentStats, attributes, saveAs, scratch } = job;
+  const { path, stats, content, contentStats, attributes, saveAs } = job;
   const isRunning = server.known.habits?.writesInPlace;
   if (isRunning) await refuseLosses(context, job);
   const isLike = await makeLike(context, content, { ...stats, mtime: contentStats.mtime });
