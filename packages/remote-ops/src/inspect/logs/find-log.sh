@@ -18,7 +18,7 @@
 readonly EXIT_NO_AWK=80 # Nothing can be filtered here.
 
 . ../../backends/shell/real-paths.sh
-. ../../backends/shell/describe.sh
+. ../../backends/shell/describe-paths.sh
 . ../../backends/shell/report.sh
 . ./journal-order.sh
 

@@ -7,6 +7,7 @@
 : "${minutes?}" # How far to look back.
 
 . ../../backends/shell/prelude.sh
+. ../../backends/shell/describe-paths.sh
 . ../../backends/shell/describe.sh
 
 printf '%s\0' "$(date +%s)"

@@ -12,7 +12,7 @@
 readonly EXIT_UNWATCHED=81 # All was sent, but the file changed, or that cannot be ruled out.
 
 . ../../backends/shell/prelude.sh
-. ../../backends/shell/describe.sh
+. ../../backends/shell/describe-paths.sh
 
 # The time in seconds, the size and the exact time of the open file, whatever becomes of its name.
 stamp() {
