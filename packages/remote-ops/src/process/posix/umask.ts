@@ -2,7 +2,6 @@ import { posix } from 'node:path';
 import type { Script } from '../../shell/script.js';
 import { newMarker } from '../preamble.js';
 import type { LaunchRequest } from '../types.js';
-import { rcFilesOf, RETURNS_UNLESS_INTERACTIVE } from './bash/inert.js';
 import type { Login } from './login.js';
 import renewUmask from './renew-umask.sh.js';
 import undoRc from './undo-rc.sh.js';
@@ -25,8 +24,7 @@ export function currentUmask(
   if (pty || !(isText || makesFiles) || WITHOUT_RC.test(name)) return false;
   return renewUmask({
     _mcp_shell: shell,
-    _mcp_files: name === 'bash' ? rcFilesOf(home).join('\n') : undefined,
-    _mcp_returns: `|${RETURNS_UNLESS_INTERACTIVE.join('|')}|`,
+    _mcp_bash_home: name === 'bash' ? home : undefined,
     _mcp_marker: newMarker(),
   });
 }

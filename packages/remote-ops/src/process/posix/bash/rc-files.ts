@@ -4,8 +4,7 @@ import { newMarker } from '../../preamble.js';
 import { within } from '../../within.js';
 import type { Login } from '../login.js';
 import { encodeScript, RETURN_TO_START } from '../reader.js';
-import { INERT, rcFilesOf } from './inert.js';
-import { pathsInTrace } from './rc-paths.js';
+import { pathsInTrace, rcFilesOf } from './rc-paths.js';
 import traceRc from './trace-rc.sh.js';
 import waitInert from './wait-inert.sh.js';
 import waitWatching from './wait-watching.sh.js';
@@ -47,7 +46,7 @@ export class RcFiles {
     this.#login = login;
     this.#inert = {
       command: waitingCommand(
-        waitInert({ _mcp_home: login.facts.home, _mcp_pattern: INERT }),
+        waitInert({ _mcp_home: login.facts.home }),
         marker,
       ),
       stateOf: (verdict) => {

@@ -23,6 +23,11 @@ const ALWAYS_CHANGING = /^\/(?:(?:dev|proc|sys)(?:\/|$)|(?:tmp|var\/tmp|run)$)/;
 /** Programs there are replaced by a rename, which shows in the folder. */
 const SYSTEM_FOLDER = /^(?:\/usr)?\/s?bin$/;
 
+/** What bash may read by itself when sshd starts it. Builds differ in the name of the system's file. */
+export function rcFilesOf(home: string): string[] {
+  return [`${home}/.bashrc`, '/etc/bash.bashrc', '/etc/bash/bashrc', '/etc/bashrc'];
+}
+
 /**
  * Every path that a trace of the rc files names, whether it exists or not, and the folders above each file that
  * they source. Undefined if the trace may not show all that they source.

@@ -6,18 +6,19 @@
 
 # Inputs
 : "${_mcp_home?}"
-: "${_mcp_pattern?}" # Matches the text of an rc file that does nothing.
+
+. ./inert.sh
 
 _mcp_files=("$_mcp_home/.bashrc" /etc/bash.bashrc /etc/bash/bashrc /etc/bashrc)
 
 _mcp_look() {
-  _mcp_now='' _mcp_texts=()
+  _mcp_now=''
   for _mcp_file in "${_mcp_files[@]}"; do
     [[ -e $_mcp_file ]] || continue
     # `read` succeeds only where it stops at a NUL.
     _mcp_text=unread
     if [[ ! -f $_mcp_file ]] || IFS='' builtin read -r -d '' _mcp_text <"$_mcp_file"; then _mcp_text=unread; fi
-    _mcp_texts+=("$_mcp_text") _mcp_now+=$_mcp_file$_mcp_text
+    _mcp_now+=$_mcp_file$_mcp_text
   done
 }
 
@@ -27,10 +28,7 @@ _mcp_judge() {
   for _mcp_file in "$_mcp_home" "${_mcp_files[@]}"; do
     [[ $_mcp_file -ot /dev/fd/2 ]] || _mcp_verdict=unsettled
   done
-  for _mcp_text in "${_mcp_texts[@]}"; do
-    [[ ! $_mcp_text || $_mcp_text =~ $_mcp_pattern ]] || _mcp_verdict=active
-  done
-  builtin unset BASH_REMATCH
+  _mcp_all_inert "$_mcp_home" || _mcp_verdict=active
 }
 
 . ./wait.sh

@@ -80,7 +80,7 @@ export function encodeCommand(request: TextCommand, fallback: string): string {
   // Its message quotes that line, which therefore holds no value of `env`.
   const prelude = [
     `builtin read -r ${isAscii ? `-N ${fallback.length}` : ''} _mcp_line || builtin exit`,
-    'builtin unset -f _mcp_leave _mcp_resume _mcp_look _mcp_judge _mcp_stamp',
+    'builtin unset -f _mcp_leave _mcp_resume _mcp_look _mcp_judge _mcp_stamp _mcp_is_inert _mcp_all_inert',
     'builtin unset -v "${!_mcp_@}"',
     `builtin echo ${startLine} >&2`,
   ];
