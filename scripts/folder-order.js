@@ -55,7 +55,7 @@ const ORDER = {
     'index',
   ],
   'apps/mcp-ssh-tool': [
-    'version flags help logger collector',
+    'version flags help logger tune-v8',
     'settings',
     'setup',
     'doctor',

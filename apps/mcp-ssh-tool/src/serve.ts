@@ -1,5 +1,5 @@
 import { startServer } from '@mcp-ssh/mcp-adapter';
-import { tuneCollector } from './collector.js';
+import { tuneV8 } from './tune-v8.js';
 import { parseFlags } from './flags.js';
 import { HELP } from './help.js';
 import { StderrLogger } from './logger.js';
@@ -34,7 +34,7 @@ export async function serve(args: string[]): Promise<number> {
     protectedPaths: file === undefined ? [] : [file],
     version,
   });
-  tuneCollector();
+  tuneV8();
   if (process.stdin.isTTY) {
     process.stderr.write(
       'mcp-ssh-tool is waiting for an MCP client on stdin. Add it to your client, or see --help. Ctrl-C quits.\n',
