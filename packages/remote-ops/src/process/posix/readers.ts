@@ -193,7 +193,8 @@ export class Readers {
     else if (this.#standby.size === 0) refill();
     // The pause after it fills its place, so that the rc files run once for each command.
     else if (waited && rcFiles?.areWatched) return;
-    else void within(HEAD_START_MS, channel.closed).then(() => setImmediate(refill));
+    // That tick comes after the caller has its answer, and in time to share a write with the channel's close.
+    else void within(HEAD_START_MS, channel.closed).then(() => process.nextTick(refill));
   }
 
   #refill(check: RcCheck | undefined): void {
