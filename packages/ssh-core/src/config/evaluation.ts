@@ -1,3 +1,4 @@
+import { hostname } from 'node:os';
 import type { Block } from './config-file.js';
 import { meetsCriteria, type MatchFacts } from './match.js';
 import type { Options } from './options.js';
@@ -13,6 +14,9 @@ export class Evaluation {
   readonly #sources: Sources;
   readonly #options: Options;
   readonly #run: MatchFacts['run'];
+  readonly #reads: { find: () => Source[]; found: Source[] }[] = [];
+  readonly #localHostname = hostname();
+  #askedNetwork = false;
 
   constructor(sources: Sources, options: Options, run: MatchFacts['run']) {
     this.#sources = sources;
@@ -22,7 +26,23 @@ export class Evaluation {
 
   /** `host` is what `Host` lines are compared with. */
   async pass(host: string): Promise<void> {
-    for (const source of this.#sources.roots()) await this.#walk(source, host, true);
+    for (const source of this.#read(() => this.#sources.roots()))
+      await this.#walk(source, host, true);
+  }
+
+  /** Whether the same passes would give the same lines now, if they ran no command. It looks at the files again. */
+  isCurrent(): boolean {
+    if (this.#askedNetwork || hostname() !== this.#localHostname) return false;
+    return this.#reads.every(({ find, found }) => {
+      const now = find();
+      return now.length === found.length && now.every(({ file }, at) => file === found[at]?.file);
+    });
+  }
+
+  #read(find: () => Source[]): Source[] {
+    const found = find();
+    this.#reads.push({ find, found });
+    return found;
   }
 
   async #walk(source: Source, host: string, canApply: boolean): Promise<void> {
@@ -32,7 +52,8 @@ export class Evaluation {
       for (const directive of directives) {
         if (directive.keyword === 'include') {
           const values = this.#options.tokenValues;
-          for (const included of this.#sources.included(directive, source, values)) {
+          const find = (): Source[] => this.#sources.included(directive, source, values);
+          for (const included of this.#read(find)) {
             await this.#walk(included, host, applies);
           }
         } else if (applies) {
@@ -45,6 +66,7 @@ export class Evaluation {
   #holds(condition: Block['condition'], host: string): boolean | Promise<boolean> {
     if (condition.kind === 'always') return true;
     if (condition.kind === 'host') return matchesPatternList(host, condition.patterns);
+    this.#askedNetwork ||= condition.criteria.some(({ name }) => name === 'localnetwork');
     const facts = {
       values: this.#options.tokenValues,
       tag: this.#options.word('tag') ?? '',

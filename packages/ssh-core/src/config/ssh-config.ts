@@ -19,6 +19,12 @@ export const CONFIG_OPTIONS = {
   environment: 'object',
 } as const;
 const OVERRIDES = { username: 'string', port: 'number', hostname: 'string' } as const;
+const MOST_REMEMBERED = 32;
+
+interface Lookup {
+  settings: HostSettings;
+  evaluation: Evaluation;
+}
 
 /**
  * OpenSSH's client configuration. Every call sees the files as they are at that moment, and parses
@@ -27,6 +33,8 @@ const OVERRIDES = { username: 'string', port: 'number', hostname: 'string' } as 
 export class SshConfig {
   readonly #local: LocalSide;
   readonly #sources: Sources;
+  /** A server looks its host up for every call, which was a large part of a warm command's time. */
+  readonly #recent = new Map<string, Lookup>();
 
   constructor(options: SshConfigOptions = {}) {
     checkOptions(options, CONFIG_OPTIONS);
@@ -40,7 +48,15 @@ export class SshConfig {
    */
   async resolve(destination: string, overrides: DestinationOverrides = {}): Promise<HostSettings> {
     checkOptions(overrides, OVERRIDES);
-    return this.#resolve(destination, overrides, undefined);
+    const { username, port, hostname } = overrides;
+    const key = JSON.stringify({ destination, username, port: port?.toString(), hostname });
+    let lookup = this.#recent.get(key);
+    if (!lookup?.evaluation.isCurrent()) {
+      lookup = await this.#resolve(destination, overrides, undefined);
+      if (this.#recent.size >= MOST_REMEMBERED) this.#recent.clear();
+      this.#recent.set(key, lookup);
+    }
+    return structuredClone(lookup.settings);
   }
 
   /** As `resolve`, and also runs `Match exec` and applies `CanonicalizeHostname`, as ssh does. */
@@ -50,7 +66,7 @@ export class SshConfig {
   ): Promise<HostSettings> {
     checkOptions(options, { ...OVERRIDES, signal: 'signal' });
     const { signal, ...overrides } = options;
-    return this.#resolve(destination, overrides, { signal });
+    return (await this.#resolve(destination, overrides, { signal })).settings;
   }
 
   /** The aliases, without patterns, each once. This runs no command. */
@@ -63,7 +79,7 @@ export class SshConfig {
     text: string,
     { username, port, hostname: given }: DestinationOverrides,
     connecting: Abortable | undefined,
-  ): Promise<HostSettings> {
+  ): Promise<Lookup> {
     const destination = { ...parseDestination(text), hostname: given && checkHostname(given) };
     if (username !== undefined) destination.username = checkUsername(username);
     if (port !== undefined) destination.port = checkPort(port);
@@ -85,6 +101,7 @@ export class SshConfig {
       ...(evaluation.isUndecided ? ['Match exec'] : []),
       ...(!connecting && canonicalizeMode(options) ? ['CanonicalizeHostname'] : []),
     ];
-    return { ...settingsFrom(options), ...(undecided.length > 0 && { undecided }) };
+    const settings = { ...settingsFrom(options), ...(undecided.length > 0 && { undecided }) };
+    return { settings, evaluation };
   }
 }

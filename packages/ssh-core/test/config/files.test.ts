@@ -1,4 +1,5 @@
 import fs, { chmodSync, rmSync, statSync } from 'node:fs';
+import os from 'node:os';
 import { join } from 'node:path';
 import { afterEach, expect, test, vi } from 'vitest';
 import { ConfigFile } from '../../src/config/config-file.js';
@@ -32,6 +33,20 @@ test('old files are seen to change, come and go', async () => {
   expect(await portOf(sshConfig)).toBe(22);
   rmSync(join(home.path, '.ssh'), { recursive: true });
   expect(await sshConfig.listHosts()).toEqual([]);
+});
+
+test('a repeated look-up shares nothing with the last, and sees a new network', async () => {
+  const { home, sshConfig } = configure('IdentityFile /key');
+  (await sshConfig.resolve('web')).identityFiles.pop();
+  expect((await sshConfig.resolve('web')).identityFiles).toEqual(['/key']);
+  expect((await sshConfig.resolve('web', { port: 2 })).port).toBe(2);
+
+  home.write('.ssh/config', 'Match localnetwork 192.0.2.0/24\nPort 1');
+  const addresses = [];
+  replaceBuiltIn(os, 'networkInterfaces', () => ({ eth0: addresses }));
+  expect(await portOf(sshConfig)).toBe(22);
+  addresses.push({ address: '192.0.2.7' });
+  expect(await portOf(sshConfig)).toBe(1);
 });
 
 test('a BOM and other line ends change nothing, and UTF-16 is named', async () => {

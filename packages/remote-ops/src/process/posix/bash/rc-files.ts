@@ -45,10 +45,7 @@ export class RcFiles {
     this.#marker = marker;
     this.#login = login;
     this.#inert = {
-      command: waitingCommand(
-        waitInert({ _mcp_home: login.facts.home }),
-        marker,
-      ),
+      command: waitingCommand(waitInert({ _mcp_home: login.facts.home }), marker),
       stateOf: (verdict) => {
         if (verdict === 'inert') return verdict;
         // A trace would not help an old bash, nor one with such options.
