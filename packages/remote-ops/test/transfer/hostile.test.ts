@@ -83,7 +83,8 @@ describe("a host's tar that lies", () => {
   });
 
   test('verify notices content that is not what the host holds', async () => {
-    const attempt = download([file('./archive')], freshPath(), { verify: true });
+    // Without `skipErrors`, its size alone would give it away.
+    const attempt = download([file('./archive')], freshPath(), { verify: true, skipErrors: true });
     await expect(attempt).rejects.toThrow(/wrong SHA-256/);
   });
 });
