@@ -41,6 +41,23 @@ export function setCases(place, { sftpOnly, seed }) {
     expect(await snapshot(inside)).toBe(after);
   });
 
+  test('each of many files that are read together gets its own content', async ({ expect }) => {
+    const { host, at, inside } = await place(
+      `printf one >a; echo two >'b *'; : >empty; echo three >real; ln -s real link; echo four >z`,
+    );
+    const names = ['a', 'missing', 'b *', 'empty', 'link', 'z'];
+    await host.apply(
+      names.map(
+        (name) =>
+          ({ files }) =>
+            files.ensureLines(at(name), ['+']),
+      ),
+    );
+    expect(await inside(`cat a missing 'b *' empty real z | tr -d '\\n'`)).toBe(
+      'one++two++three+four+',
+    );
+  });
+
   test('a set of random changes is foreseen, and is undone or fails to the identical tree', async ({
     expect,
   }) => {

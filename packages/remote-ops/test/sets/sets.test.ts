@@ -10,7 +10,7 @@ import { newChangeId, RemoteHost } from '../../src/index.js';
 import { Launcher } from '../../src/process/launcher.js';
 import { Runner } from '../../src/process/runner.js';
 import { failure, useHosts } from '../os/hosts.js';
-import { makeTree } from '../transfer/trees.js';
+import { makeTree, standIn } from '../transfer/trees.js';
 
 const target = useTarget(() => startSshd());
 const hostOf = useHosts();
@@ -49,6 +49,24 @@ describe.concurrent('a set', () => {
     const result = await new RemoteHost(host.connection, runner).apply(steps, { validate });
     expect(result.steps).toHaveLength(10);
     expect(scripts).toHaveBeenCalledTimes(3);
+  });
+
+  test('reads its files again if one grows between their stat and their cat', async ({
+    expect,
+    onTestFinished,
+  }) => {
+    const own = await startSshd();
+    onTestFinished(own.stop);
+    const folder = makeTree({ a: 'a\n', b: 'b\n', c: 'c\n' }, `${own.remoteHome}/pooled`);
+    standIn(own, { cat: `#!/bin/sh\n[ $# != 3 ] || echo late >>"$1"\nexec /bin/cat "$@"\n` });
+    const paths = ['a', 'b', 'c'].map((name) => `${folder}/${name}`);
+    const steps = paths.map((path) => (host) => host.files.ensureLines(path, ['+']));
+    await (await hostOf(own)).apply(steps);
+    expect(paths.map((path) => readFileSync(path, 'utf8'))).toEqual([
+      'a\nlate\n+\n',
+      'b\n+\n',
+      'c\n+\n',
+    ]);
   });
 
   test('of files alone runs two scripts, and is still taken back if a step then throws', async ({

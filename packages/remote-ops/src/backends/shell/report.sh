@@ -1,7 +1,7 @@
-# Tells the caller a fact.
+# Tells the caller facts.
 #
-# Outputs: a name and a value, each ended by a NUL.
+# Outputs: names and values in turn, each ended by a NUL.
 
 report() {
-  printf '%s\0' "$1" "$2"
+  printf '%s\0' "$@"
 }

@@ -40,8 +40,7 @@ probe() {
     await_lock "$path" || exit
     [ ! -w "$place/" ] || break
   done
-  report probe "$path"
-  report base "$base"
+  report probe "$path" base "$base"
   [ -z "$blocked" ] || report blocked 1
   [ -w "$base/" ] || report base-read-only 1
   exists "$path" || return 0
@@ -82,8 +81,7 @@ read_probed() {
   elif [ -f "$path" ] && [ ! -L "$path" ] && [ "$size" -le "$largest_file" ]; then
     report unreadable 1
   fi
-  report fingerprint "$fingerprint"
-  report digest "$digest"
+  report fingerprint "$fingerprint" digest "$digest"
 }
 
 # A bind mount, or a file system that ignores case, gives a folder names that no link explains.

@@ -27,7 +27,9 @@ import {
   type Watch,
 } from '../survey.js';
 import { parseMountList, parseMountTable } from './mounts.js';
+import { canBePooled, inPools, isWorthPooling, pooledBytes, PoolShifted } from './pool.js';
 import { asProgram, batchesOf, linesOf } from './program.js';
+import pooledScript from './read-pooled.sh.js';
 import extendedScript from './report-extended.sh.js';
 import { Reports } from './reports.js';
 import type { Finished, Shell } from './shell.js';
@@ -38,13 +40,22 @@ export const LARGEST_ANSWER = 256 * 1024 * 1024;
 /** No row starts with it. */
 const GZIP_MARK = 0x1f;
 
+interface Manner {
+  withLs?: boolean;
+  pools?: boolean;
+}
+
 export async function survey(
   shell: Shell,
   home: string,
   request: SurveyRequest,
   options: Abortable,
 ): Promise<Survey> {
-  const answer = await ask(shell, home, request, options);
+  const pools = isWorthPooling(request.probes);
+  const answer = await ask(shell, home, request, { ...options, pools }).catch((error: unknown) => {
+    if (!(error instanceof PoolShifted)) throw error;
+    return ask(shell, home, request, options);
+  });
   // The stat of uutils garbles a name that is not UTF-8, and its ls does not.
   const isGarbled = answer.found.some(({ members }) => [...(members?.keys() ?? [])].some(isLossy));
   return isGarbled ? ask(shell, home, request, { ...options, withLs: true }) : answer;
@@ -54,9 +65,9 @@ async function ask(
   shell: Shell,
   home: string,
   request: SurveyRequest,
-  { signal, withLs = false }: Abortable & { withLs?: boolean },
+  { signal, ...manner }: Abortable & Manner,
 ): Promise<Survey> {
-  const question = questionOf(home, request, withLs);
+  const question = questionOf(home, request, manner);
   const { script, stdin } = asProgram(linesOf([question.probing, sh`survey_host`]));
   const job = { action: 'reach', path: question.path, script, signal };
   return answerTo(question, await shell.ask(job, { stdin, maxBytes: LARGEST_ANSWER }), signal);
@@ -74,13 +85,14 @@ export interface Question {
 export function questionOf(
   home: string,
   { probes, watch, user, group, groups, extendedOf = [], copying }: SurveyRequest,
-  withLs = false,
+  { withLs = false, pools = false }: Manner = {},
 ): Question {
   const marker = randomBytes(12).toString('hex');
   const isOnePath = probes.length === 1 && !watch ? '1' : '';
   const probing = linesOf([
     surveyScript({ marker, home }),
     withLs && sh`describer=ls`,
+    pools && pooledScript(),
     probes.some(({ summary, members }) => summary ?? members) && treeScript(),
     probes.some(({ aliases }) => aliases) && sh`report_account`,
     groups && sh`report_groups`,
@@ -93,7 +105,9 @@ export function questionOf(
     user !== undefined && sh`look_up user ${user}`,
     group !== undefined && sh`look_up group ${group}`,
     ...(watch ? watchCalls(watch).map((call) => sh`report_output watched ${call}`) : []),
-    ...probes.flatMap(probeCalls),
+    ...(pools
+      ? inPools(probes, (probe) => probeCalls(probe, canBePooled(probe)))
+      : probes.flatMap((probe) => probeCalls(probe, false))),
     sh`survey_links() { survey_way_in "$home" ${isOnePath} ${WAY_IN_PATTERNS}; }`,
   ]);
   return { probes, path: probes[0]?.path ?? home, marker, probing };
@@ -115,9 +129,11 @@ export async function answerTo(
     : parseMountList(reports.text('mounted') ?? '');
   const found: Found[] = [];
   const pace = new Pace(signal);
-  for (const group of reports.groups('probe')) {
+  const groups = reports.groups('probe');
+  const pooled = pooledBytes(groups);
+  for (const [index, group] of groups.entries()) {
     const members = group.has('members') ? await membersIn(group, signal) : undefined;
-    found.push({ ...foundIn(group, mounts), members });
+    found.push({ ...foundIn(group, mounts, pooled[index] ?? group.bytes('bytes')), members });
     await pace.pause();
   }
   if (found.length !== probes.length) throw unexpectedAnswer();
@@ -179,16 +195,18 @@ function relative(path: string): string {
   return path === '' ? '.' : `./${path}`;
 }
 
-function probeCalls(probe: Probe): Script[] {
+function probeCalls(probe: Probe, isPooled: boolean): Script[] {
   const { path, follow, readUpTo, aliases, capabilities, summary, members, prune = [] } = probe;
   const pruning = prune.flatMap((pattern) => ['-name', pattern, '-prune', '-o']);
   const listings =
     members === 'all'
       ? [sh`list_probed_tree ${pruning}`]
       : batchesOf((members ?? []).map(relative)).map((some) => sh`list_probed_folders ${some}`);
+  const reading = (most: number): Script =>
+    isPooled ? sh`read_pooled ${most} ${path}` : sh`read_probed ${most}`;
   return [
     sh`probe ${path} ${follow ? '1' : ''}`,
-    readUpTo === undefined ? sh`describe_probed` : sh`read_probed ${readUpTo}`,
+    readUpTo === undefined ? sh`describe_probed` : reading(readUpTo),
     ...(aliases ? [sh`name_probed`] : []),
     ...(capabilities ? [sh`report_capabilities "$path" ${members ? [] : ['-prune']}`] : []),
     ...(summary ? [sh`summarise_probed`] : []),
@@ -196,11 +214,11 @@ function probeCalls(probe: Probe): Script[] {
   ];
 }
 
-function foundIn(reports: Reports, mounts: Mount[]): Found {
+function foundIn(reports: Reports, mounts: Mount[], bytes: Buffer | undefined): Found {
   const path = reports.text('probe') ?? '';
   const base = reports.text('base') || '/';
   const [row, target] = [reports.text('row'), reports.text('target')];
-  const [bytes, traits] = [reports.bytes('bytes'), reports.text('fingerprint')];
+  const traits = reports.text('fingerprint');
   const digest = reports.text('digest') || (bytes ? sha256Of(bytes) : '');
   const refusal = (place: string): Reason =>
     mountOf(place, mounts)?.readOnly ? 'EROFS' : 'EACCES';
