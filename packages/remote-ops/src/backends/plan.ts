@@ -152,6 +152,8 @@ export interface Plan {
   setId?: string;
   /** For a part of a set, what a shell runs once the paths are locked, and once the part stands. */
   inSet?: { enter: Script; extend: Script };
+  /** What a shell goes on to run once the change stands and its paths are free, which saves a round trip. */
+  followUp?: Script | undefined;
   /** The change that this one takes back, which must not have been taken back already. */
   undoes?: string;
   /** Records to drop from the store once the change stands. */
@@ -165,6 +167,8 @@ export interface Applied {
   records: string[];
   /** What did not go as planned, though the change stands. */
   warnings: string[];
+  /** How the plan's `followUp` ends, if that has begun. */
+  followUp?: Promise<{ code: number; stdout: Buffer; stderr: string }> | undefined;
 }
 
 /** Stands for the staged file in a command. `%%s` is a literal `%s`. */

@@ -102,6 +102,15 @@ async function keptAfter(tracked: Tracked, error: unknown): Promise<Unfinished> 
   );
 }
 
+/** Ends its script unless the command passes. */
+export function stageScript({ journal, commandMs }: Run, command: string): Script {
+  return linesOf([
+    runCommandScript(),
+    sh`id=${journal.token} seconds=${Math.ceil(commandMs / 1000)} command=${command}`,
+    sh`run_command || exit`,
+  ]);
+}
+
 /** Runs `validate` or `reload`. With `keeping`, the same script then confirms the set. */
 export async function runStageCommand(
   run: Run,
@@ -109,12 +118,7 @@ export async function runStageCommand(
   keeping?: Script,
 ): Promise<Reports> {
   const { journal, options, commandMs, stage } = run;
-  const program = linesOf([
-    runCommandScript(),
-    sh`id=${journal.token} seconds=${Math.ceil(commandMs / 1000)} command=${command}`,
-    sh`run_command || exit`,
-    keeping,
-  ]);
+  const program = linesOf([stageScript(run, command), keeping]);
   const send = (): Promise<Finished> => {
     if (keeping) return journal.confirm(program, options);
     if (journal.state === 'open') return journal.run(program, options);

@@ -18,6 +18,7 @@ import { Pace } from '../pace.js';
 import { childOf, folderOf } from '../paths/paths.js';
 import { Foresight } from './foresight.js';
 import type { Run } from './run.js';
+import type { Remainder } from './set-journal.js';
 import { bytesOf, sumOf } from './set-record.js';
 import { surveyAhead } from './surveys.js';
 import { touchesOf } from './way-in.js';
@@ -101,13 +102,13 @@ export class FileSteps {
     if (standsAlone(draft)) await this.flush();
   }
 
-  /** Applies the steps that wait, and answers them. `isLast` says that the set has nothing more to do. */
-  async flush({ isLast = false } = {}): Promise<void> {
+  /** Applies the steps that wait, and answers them. */
+  async flush(remainder: Remainder = 'more'): Promise<void> {
     const run = this.#run;
     const waiting = this.#waiting.splice(0);
     const changing = waiting.filter(({ draft }) => draft.steps.length > 0);
     if (changing.length > 0) {
-      await this.#apply(changing, isLast).catch((error: unknown) => {
+      await this.#apply(changing, remainder).catch((error: unknown) => {
         run.step = blamedAmong(changing, error)?.number;
         throw error;
       });
@@ -127,7 +128,7 @@ export class FileSteps {
     this.#ahead = undefined;
   }
 
-  async #apply(planned: Planned[], isLast: boolean): Promise<void> {
+  async #apply(planned: Planned[], remainder: Remainder): Promise<void> {
     const run = this.#run;
     const { journal, guard, options } = run;
     const { backend } = journal;
@@ -170,7 +171,10 @@ export class FileSteps {
             Object.entries(readPlan(plan.journal?.plan ?? '')?.digests ?? {}),
           );
           const part = { steps, roots, digests, counts, bytes };
-          return journal.applyPart(plan, part, { signal, isLast: isLast && !guard.isOn });
+          return journal.applyPart(plan, part, {
+            signal,
+            remainder: guard.isOn ? 'more' : remainder,
+          });
         },
         draft.mustBeSaved,
       )

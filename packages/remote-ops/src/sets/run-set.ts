@@ -7,7 +7,14 @@ import { RemoteError, type RemoteErrorCode } from '../errors.js';
 import { Packages } from '../packages/packages.js';
 import type { Runner } from '../process/runner.js';
 import { Services } from '../services/services.js';
-import { runCheck, runCommandStep, runStageCommand, Unfinished, unrecorded } from './commands.js';
+import {
+  runCheck,
+  runCommandStep,
+  runStageCommand,
+  stageScript,
+  Unfinished,
+  unrecorded,
+} from './commands.js';
 import { comesBeforeFiles, ensureService, expect, needsFiles } from './effects.js';
 import { confirm, takeBack, tidy } from './ending.js';
 import { FileSteps } from './file-steps.js';
@@ -91,7 +98,8 @@ class Stages {
     const early = this.#slots.filter((slot) => !late.includes(slot));
     for (const [index, slot] of early.entries()) await this.#take(slot, early.slice(index + 1));
     const following = late.length + this.#afterUndo.length + this.#reloads.length;
-    await this.#files.flush({ isLast: following === 0 && !(validate ?? reload ?? check) });
+    const last = validate ? stageScript(run, validate) : 'nothing';
+    await this.#files.flush(following > 0 || (reload ?? check) ? 'more' : last);
 
     const hasNews = run.changed || early.length === 0;
     const reloads = (): string[] => [

@@ -35,6 +35,9 @@ export interface JournalTerms {
   commandMs: number;
 }
 
+/** What is left of a set after a part: nothing, more, or only a script that must pass. */
+export type Remainder = 'nothing' | 'more' | Script;
+
 /** A set's journal on the host, with the timer that takes it back. It is opened by the first thing that needs it. */
 export class SetJournal {
   readonly changeId: string;
@@ -49,6 +52,9 @@ export class SetJournal {
   keptAmong: string[] | undefined;
   readonly #terms: JournalTerms;
   #endsWithPart = false;
+  /** Whether a part has taken along the script that confirms the set, and no answer to that has come. */
+  #mayConfirmItself = false;
+  #confirming: Promise<Finished> | undefined;
   #aftermath: Aftermath = { before: [], after: [] };
   #isBehind = true;
   #lifeline: Lifeline | undefined;
@@ -77,18 +83,21 @@ export class SetJournal {
   /** The most that the timer still waits, if there is one. */
   get revertsInMs(): number | undefined {
     const { revertAfterMs = 0 } = this.#terms;
-    if (!this.#hasTimer) return undefined;
+    if (!this.#hasTimer || this.#mayConfirmItself) return undefined;
     // It looks at the beats once a second.
     return Math.max(0, Math.round(this.#lastBeatAt + revertAfterMs + 2000 - performance.now()));
   }
 
-  /** A part that is all of the set confirms it too. The host finishes a part by itself, so that needs no timer. */
+  /**
+   * A part that is all of the set confirms it too. The host finishes a part by itself, so that needs no timer.
+   * If only a script remains, the part takes that along, and `confirm` gives its answer.
+   */
   async applyPart(
     plan: Plan,
     part: Part,
-    { isLast, signal }: Abortable & { isLast: boolean },
+    { remainder, signal }: Abortable & { remainder: Remainder },
   ): Promise<Applied> {
-    const isAll = isLast && this.hasShell && this.state === 'none';
+    const isAll = remainder === 'nothing' && this.hasShell && this.state === 'none';
     this.#endsWithPart = isAll;
     const grown = { ...this.record, parts: [...this.record.parts, part] };
     const journal = plan.journal && {
@@ -111,9 +120,19 @@ export class SetJournal {
       ]),
     };
     if (!this.hasShell) await this.#saveOverSftp(grown, 'pending');
+    // A transfer's script may be sent again.
+    const followUp =
+      typeof remainder === 'string' || plan.isTransfer
+        ? undefined
+        : inOpenSet(linesOf([remainder, this.keeping('', grown)]), [sh`occupy_set`]);
+    this.#mayConfirmItself = followUp !== undefined;
     const applied = await this.#opens(() =>
-      this.backend.apply({ ...plan, journal, inSet, setId: this.changeId }, { signal }),
-    );
+      this.backend.apply({ ...plan, journal, inSet, followUp, setId: this.changeId }, { signal }),
+    ).catch((error: unknown) => {
+      this.#mayConfirmItself &&= mayHaveHappened(error);
+      throw error;
+    });
+    this.#confirming = applied.followUp;
     this.record = grown;
     this.#isBehind = false;
     if (isAll) this.keptAmong = applied.records;
@@ -146,15 +165,10 @@ export class SetJournal {
     const catchingUp = this.#isBehind
       ? [announcing(record, this.#aftermath), planning(record, this.token), describing(record)]
       : [];
-    const entering = allIn([this.#opening(), sh`occupy_set`, ...catchingUp, sh`in_set`]);
     const program = linesOf([
       clearUpScript(),
       this.#functions(),
-      sh`trap : HUP PIPE; in_set() (`,
-      body,
-      sh`)`,
-      entering,
-      sh`status=$?; clear_up; exit "$status"`,
+      inOpenSet(body, [this.#opening(), sh`occupy_set`, ...catchingUp]),
     ]);
     return this.#opens(async () => {
       const finished = await this.#send(runner, program, 'go on with', signal);
@@ -178,8 +192,8 @@ export class SetJournal {
   }
 
   /** A script that confirms the set. After a lost answer, only the host knows whether it has. */
-  keeping(undoes = ''): Script {
-    return sh`keep_set ${this.weight} ${undoes} && report_records`;
+  keeping(undoes = '', record = this.record): Script {
+    return sh`keep_set ${nameWeight(this.changeId, bytesOf(record))} ${undoes} && report_records`;
   }
 
   /** The name of the file that tells the store how large the set is. */
@@ -190,7 +204,9 @@ export class SetJournal {
   /** Runs a script that ends in `keeping`, and gives the names in the store if it got that far. */
   async confirm(body: Script, options: Abortable, runner = this.runner): Promise<Finished> {
     try {
-      return await this.run(body, options, runner);
+      const finished = await (this.#confirming ?? this.run(body, options, runner));
+      this.#mayConfirmItself = false;
+      return finished;
     } catch (error) {
       if (mayHaveHappened(error)) this.state = 'maybe kept';
       throw error;
@@ -342,4 +358,15 @@ export class SetJournal {
       throw cannotSave('make', `change ${this.changeId}`, error.message);
     }
   }
+}
+
+/** Runs `body` once each of `entering` has succeeded, and then clears up and exits. */
+function inOpenSet(body: Script, entering: Script[]): Script {
+  return linesOf([
+    sh`trap : HUP PIPE; in_set() (`,
+    body,
+    sh`)`,
+    allIn([...entering, sh`in_set`]),
+    sh`status=$?; clear_up; exit "$status"`,
+  ]);
 }

@@ -41,6 +41,24 @@ export function setCases(place, { sftpOnly, seed }) {
     expect(await snapshot(inside)).toBe(after);
   });
 
+  test.skipIf(sftpOnly)(
+    'a validate that comes last decides on the files in place',
+    async ({ expect }) => {
+      const { host, at, inside, changes } = await place('echo old >conf');
+      const writing = (text) =>
+        host.apply([({ files }) => files.write(at('conf'), text)], {
+          validate: `cat '${at('conf')}'; grep -q good '${at('conf')}'`,
+        });
+      expect(await failure(writing('bad\n'))).toMatchObject({
+        code: 'EVALIDATE',
+        details: { stage: 'validate', reverted: true, exitCode: 1, output: 'bad\n' },
+      });
+      expect(await inside('ls -A; cat conf')).toBe('conf\nold\n');
+      await changes.undo((await writing('good\n')).changeId);
+      expect(await inside('ls -A; cat conf')).toBe('conf\nold\n');
+    },
+  );
+
   test('each of many files that are read together gets its own content', async ({ expect }) => {
     const { host, at, inside } = await place(
       `printf one >a; echo two >'b *'; : >empty; echo three >real; ln -s real link; echo four >z`,

@@ -40,7 +40,7 @@ async function hostBehindRelay({ onTestFinished }) {
 const holding = (at) => `touch ${at('waiting')}; until [ -e ${at('release')} ]; do sleep .05; done`;
 
 describe.concurrent('a set', () => {
-  test('of ten files with a validate runs three scripts', async ({ expect }) => {
+  test('of ten files with a validate runs two scripts', async ({ expect }) => {
     const { host, write, at } = await place();
     const runner = new Runner(new Launcher(host.connection, { standby: 0 }));
     const scripts = vi.spyOn(runner, 'execBytes');
@@ -48,7 +48,37 @@ describe.concurrent('a set', () => {
     const validate = `test -e ${at('f9')}`;
     const result = await new RemoteHost(host.connection, runner).apply(steps, { validate });
     expect(result.steps).toHaveLength(10);
-    expect(scripts).toHaveBeenCalledTimes(3);
+    expect(scripts).toHaveBeenCalledTimes(2);
+  });
+
+  test('whose validate has begun is still taken back if a step then throws', async ({ expect }) => {
+    const { host, write, at, read, folder } = await place({ conf: 'old' });
+    const vetoing = async (inSet) => {
+      await write('conf', 'new')(inSet);
+      await expect.poll(() => readdirSync(folder)).toContain('validated');
+      throw new Error('veto');
+    };
+    const applying = host.apply([vetoing], { validate: `touch ${at('validated')}` });
+    await expect(applying).rejects.toThrow('veto');
+    expect(read('conf')).toBe('old');
+  });
+
+  test('whose link is lost for good during validate promises no revert, since the host may keep it', async (context) => {
+    const { expect } = context;
+    const { write, at, read, folder, stateOf } = await place({ conf: 'old' });
+    const { relay, far } = await hostBehindRelay(context);
+    const applying = failure(far.apply([write('conf', 'new')], { validate: holding(at) }));
+    await expect.poll(() => readdirSync(folder)).toContain('waiting');
+    await relay.stop();
+    const { details, mayHaveHappened } = await applying;
+    expect([mayHaveHappened, details.reverted, details.revertsInMs]).toEqual([
+      true,
+      false,
+      undefined,
+    ]);
+    writeFileSync(at('release'), '');
+    await expect.poll(() => stateOf(details.changeId)).toBe('applied');
+    expect(read('conf')).toBe('new');
   });
 
   test('reads its files again if one grows between their stat and their cat', async ({

@@ -1,8 +1,8 @@
 # Applies a plan: all of it or none, whatever happens to the link. `apply_plan` starts it. It uses
 # the functions of revert.sh and the plan, which come as text, because the journal needs them too.
 #
-# Outputs: reports `saved` if the journal is whole, then each `record` in the store. After a failure
-# it reports the `path` at fault.
+# Outputs: reports `saved` if the journal is whole, then each `record` in the store, and then those of
+# the plan's `follow_up`. After a failure it reports the `path` at fault.
 
 # Inputs
 : "${reverter?}" # The text of revert.sh.
@@ -207,7 +207,9 @@ commit() {
   [ -z "$change_id" ] || report saved "$change_id"
   set +f
   [ -z "$store" ] || ! cd "$store" 2>/dev/null || for entry in *; do report record "$entry"; done
-  exit 0
+  set -f
+  follow_up
+  exit
 }
 
 # give_up STATUS FAILED_STEP

@@ -23,6 +23,7 @@ import { EXIT } from './apply.sh.js';
 import { assemblyOf, type Arrivals, type Assembly } from './assemble.js';
 import { EXIT as ASSEMBLE_EXIT } from './assemble.sh.js';
 import { Feed } from './feed.js';
+import { inHalves, type Halves } from './follow-up.js';
 import { kernelOf } from './inspect.js';
 import { mend } from './mend.js';
 import { allOf, asProgram, batchesOf, linesOf } from './program.js';
@@ -71,10 +72,14 @@ export async function applyOnce(
   const spelt = await spellPlan(plan, receiving(plan, shipment, assembly), pace);
   const program = linesOf([spellEngine([plan]), spelt, sh`apply_plan`]);
   const delivery = { program, shipment, attempt, makesFiles: needsUmask(plan) };
-  const finished = await deliver(shell, travelling, delivery, { signal });
-  const reports = Reports.parse(finished.stdout);
-  if (finished.code === 0) return appliedIn(reports);
-  throw failureOf(plan, finished, reports);
+  const run = (onStdout?: Delivery['onStdout']): Promise<Finished> =>
+    deliver(shell, travelling, { ...delivery, onStdout }, { signal });
+  const { first, followUp }: Halves = plan.followUp
+    ? await inHalves(plan.id, run)
+    : { first: await run() };
+  const reports = Reports.parse(first.stdout);
+  if (first.code === 0) return { ...appliedIn(reports), followUp };
+  throw failureOf(plan, first, reports);
 }
 
 interface Delivery {
@@ -84,13 +89,14 @@ interface Delivery {
   /** The most that the program may print. */
   maxBytes?: number;
   makesFiles: boolean;
+  onStdout?: ((bytes: Buffer) => void) | undefined;
 }
 
 /** Runs a plan's program, and feeds it the plan's items. */
 export async function deliver(
   shell: Shell,
   { action, path, steps, locks }: Plan,
-  { program: whole, shipment, attempt, maxBytes, makesFiles }: Delivery,
+  { program: whole, shipment, attempt, maxBytes, makesFiles, onStdout }: Delivery,
   { signal }: Abortable,
 ): Promise<Finished> {
   const program = asProgram(whole);
@@ -99,6 +105,10 @@ export async function deliver(
     await feed.write(program.stdin);
     return shipment.send(feed);
   });
+  const onOutput = (stream: string, bytes: Buffer): void => {
+    feed.listen(stream, bytes);
+    if (stream === 'stdout') onStdout?.(bytes);
+  };
   try {
     const size = steps
       .flatMap(itemsOf)
@@ -108,7 +118,7 @@ export async function deliver(
     const finished = await withLastWord(signal, (late) =>
       shell.change(
         { action, path, touches: locks, script: program.script, signal: late },
-        { stdin, onOutput: feed.listen, maxBytes, makesFiles },
+        { stdin, onOutput, maxBytes, makesFiles },
       ),
     );
     const { code, stdout } = finished;

@@ -41,7 +41,7 @@ export function needsFullEngine({ steps, undoes, isTransfer }: Plan): boolean {
 
 /** `receiving` defines how the plan's content arrives. */
 export async function spellPlan(plan: Plan, receiving: Script, pace: Pace): Promise<Script> {
-  const { journal, expected, expired, validate, inSet } = plan;
+  const { journal, expected, expired, validate, inSet, followUp } = plan;
   const watching = journal ? watchCalls(journal.watch) : [];
   const { changeId = '', summary = '', plan: stored = '', required = false } = journal ?? {};
   return linesOf([
@@ -55,6 +55,10 @@ export async function spellPlan(plan: Plan, receiving: Script, pace: Pace): Prom
     allOf(sh`drop_expired`, [sh`drop_records "$store" ${expired}`]),
     allOf(sh`enter_set`, inSet ? [inSet.enter] : []),
     allOf(sh`extend_set`, inSet ? [inSet.extend] : []),
+    allOf(
+      sh`follow_up`,
+      followUp ? [sh`report follow-up "$id"`, sh`cd "$login_folder"`, followUp] : [],
+    ),
   ]);
 }
 
