@@ -160,6 +160,15 @@ sed -i 's/"extended":{[^}]*}/${earlier}/' plan; grep -q '${earlier}' plan; ln -s
     context.expect(await facts()).toBe(before);
   });
 
+  test('a tool that a tracked command installs shows no old attribute as new', async (context) => {
+    const { changes, facts, track } = await place(context, {}, 'touch f; setfacl -m u:nosudo:r f');
+    const before = await facts();
+    const { changeId, paths } = await track('ln -s /opt/tools/perl /usr/local/bin; touch g');
+    context.expect(paths).toHaveLength(1);
+    await changes.undo(changeId);
+    context.expect(await facts()).toBe(before);
+  });
+
   test('with no tools, a tracked edit is undone in place, and an open file is written so', async (context) => {
     const { files, changes, facts, track, inside, at } = await place(
       context,

@@ -12,7 +12,7 @@ readonly EXIT_UNSAVED=79 # The paths could not be copied, or compared.
 . ../../backends/shell/revert-fully.sh
 . ./manifest.sh
 
-permissions='' octal='' ids='' links='' sees_all=''
+permissions='' octal='' ids='' links='' sees_all='' sees_acls='' sees_capabilities=''
 
 # quote TEXT
 quote() {
@@ -32,13 +32,18 @@ print_inodes() {
   find "$1" -type f -exec ls -di {} + | sed 's/^ *//'
 }
 
+print_sight() {
+  choose_reader
+  echo "$sees_all,$sees_acls,$sees_capabilities"
+}
+
 # save_copy_of NUMBER PATH
 save_copy_of() {
   mkdir "$journal/copy-$1" || return
   exists "$2" || return 0
   copy_tree "$2" "$journal/copy-$1/${2##*/}" && list_inside "$2" >"$journal/extended-$1" || return
   # Only the file itself has what neither cp nor any other tool can carry.
-  choose_reader
+  print_sight >"$journal/sight" || return
   [ "$sees_all" ] || [ ! -d /proc/self/fd ] || cp_carries_extended ||
     print_inodes "$2" >>"$journal/inodes" || return
   [ "$(outline "${2%/*}" "${2##*/}")" = "$(outline "$journal/copy-$1" "${2##*/}")" ] && return
@@ -95,8 +100,11 @@ add_extended() {
 # Extended attributes come first, so that a revert sets them after the content, mode and owner.
 print_steps_for() {
   copy_root=$journal/copy-$1/${2##*/}
-  print_differences "$(cat "$journal/extended-$1" 2>/dev/null)" "$(list_inside "$2")" >"$journal/differing" &&
-    each_difference "$2" add_extended <"$journal/differing" || return
+  # A tool that the command has installed would show old attributes as new ones.
+  if [ ! -e "$journal/sight" ] || [ "$(cat "$journal/sight")" = "$(print_sight)" ]; then
+    print_differences "$(cat "$journal/extended-$1" 2>/dev/null)" "$(list_inside "$2")" >"$journal/differing" &&
+      each_difference "$2" add_extended <"$journal/differing" || return
+  fi
   print_differing "$journal/copy-$1" "${2%/*}" "${2##*/}" >"$journal/differing" || return
   whole=/
   while IFS= read -r line; do
@@ -158,7 +166,7 @@ settle() {
   # shellcheck disable=SC1091 # It has just been written.
   . "$journal/steps.sh"
   [ ! -s "$journal/after" ] || return 0
-  each_step keep_old && echo end >"$journal/after" && cd "$journal" && each_tracked drop_copy && rm -f differing inodes
+  each_step keep_old && echo end >"$journal/after" && cd "$journal" && each_tracked drop_copy && rm -f differing inodes sight
 }
 
 report_step() {
