@@ -81,6 +81,20 @@ describe.concurrent('a set', () => {
     expect(read('conf')).toBe('new');
   });
 
+  test('reads its files again after waiting for a lock', async ({ expect }) => {
+    const { host, at, read, folder } = await place({ a: 'one\ntwo\n', b: 'b\n', c: 'c\n' });
+    const other = await hostOf(target);
+    const validate = `${holding(at)}; echo one >${at('a')}; printf 'two\\nb\\n' >${at('b')}`;
+    const moving = other.files.write(at('c'), 'C\n', { validate });
+    await expect.poll(() => readdirSync(folder)).toContain('waiting');
+    const step = (name) => (inSet) => inSet.files.ensureLines(at(name), ['+']);
+    const applying = host.apply(['c', 'a', 'b'].map(step));
+    await sleep(500);
+    writeFileSync(at('release'), '');
+    await Promise.all([moving, applying]);
+    expect(['a', 'b', 'c'].map(read)).toEqual(['one\n+\n', 'two\nb\n+\n', 'C\n+\n']);
+  });
+
   test('reads its files again if one grows between their stat and their cat', async ({
     expect,
     onTestFinished,

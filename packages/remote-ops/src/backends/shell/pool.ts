@@ -7,7 +7,7 @@ import type { Reports } from './reports.js';
 const MOST_POOLED = 25;
 const FEWEST_POOLED = 3;
 
-/** A file has changed between its stat and its cat, so no part of the pool can be trusted. */
+/** A file may have changed between its stat and its cat, so no part of the pool can be trusted. */
 export class PoolShifted extends Error {}
 
 export function isWorthPooling(probes: Probe[]): boolean {

@@ -38,6 +38,7 @@ probe() {
   for place in "${path%/*}" /tmp; do
     name_lock "$path" "$place"
     await_lock "$path" || exit
+    [ "$tenths" = 0 ] || report waited 1
     [ ! -w "$place/" ] || break
   done
   report probe "$path" base "$base"

@@ -130,6 +130,8 @@ export async function answerTo(
   const found: Found[] = [];
   const pace = new Pace(signal);
   const groups = reports.groups('probe');
+  // Whoever held a lock may have changed any of the files since their stat.
+  if (reports.has('pooled') && reports.has('waited')) throw new PoolShifted();
   const pooled = pooledBytes(groups);
   for (const [index, group] of groups.entries()) {
     const members = group.has('members') ? await membersIn(group, signal) : undefined;
