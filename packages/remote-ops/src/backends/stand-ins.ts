@@ -1,6 +1,6 @@
 // Where ACLs cannot be seen, a private copy stands in for a file while that is written out of sight.
 // A kill or a power loss can leave it there.
-import type { Abortable } from '@mcp-ssh/ssh-core';
+import { hasCode, type Abortable } from '@mcp-ssh/ssh-core';
 import { Pace } from '../pace.js';
 import { childOf, folderOf } from '../paths/paths.js';
 import type { FileBackend } from './backend.js';
@@ -39,6 +39,12 @@ export async function withoutStandIns(
       if (looksLikeStandIn(member) && folders.has(folderOf(inside))) suspects.add(inside);
     });
   }
-  const isMended = suspects.size > 0 && (await backend.mend([...suspects], options));
+  if (suspects.size === 0) return survey;
+  const isMended = await backend.mend([...suspects], options).catch((error: unknown) => {
+    // The copy is whole, and a delete must still be able to make room.
+    if (hasCode(error, 'EFS') && /^(ENOSPC|EDQUOT)$/.test(String(error.details.reason)))
+      return true;
+    throw error;
+  });
   return isMended ? backend.survey(request, options) : survey;
 }

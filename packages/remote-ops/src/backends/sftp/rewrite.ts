@@ -93,6 +93,9 @@ export async function rewrite(change: Change, job: Rewrite): Promise<boolean> {
       const hasWayBack = isSaved && job.saveAs !== undefined;
       if (standIn && hasWayBack && (await writeAtOnce(context, job, standIn, source, target)))
         return;
+      // Whoever mends a stand-in goes by the hidden file's mode, so that is narrowed first.
+      const mode = narrowerMode({ ...job, stats });
+      if (standIn && mode !== undefined) await succeeds(sftp.setstat(path, { mode }));
       const isHidden =
         left !== undefined ||
         (standIn !== undefined && (await succeeds(sftp.posixRename(standIn, path))));
@@ -235,19 +238,19 @@ async function writeAtOnce(
  */
 async function makeRoom(
   context: SftpContext,
-  { path, stats, contentStats, attributes }: Rewrite,
+  job: Rewrite,
   inode: string,
   source: SftpHandle,
   target: SftpHandle,
 ): Promise<void> {
-  const { mode } = attributes;
-  await setAttributes(
-    context,
-    inode,
-    { ...attributes, mode: mode === undefined ? mode : mode & (stats.mode ?? mode) },
-    path,
-  );
+  const { path, stats, contentStats, attributes } = job;
+  await setAttributes(context, inode, { ...attributes, mode: narrowerMode(job) }, path);
   await copyRange(context, source, target, stats.size ?? 0, contentStats.size ?? 0);
+}
+
+/** What both the old mode and the new allow, if there is a new one. */
+function narrowerMode({ stats, attributes: { mode } }: Rewrite): number | undefined {
+  return mode === undefined ? mode : mode & (stats.mode ?? mode);
 }
 
 async function putBackUntouched(
