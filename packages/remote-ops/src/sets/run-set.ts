@@ -99,7 +99,7 @@ class Stages {
     for (const [index, slot] of early.entries()) await this.#take(slot, early.slice(index + 1));
     const following = late.length + this.#afterUndo.length + this.#reloads.length;
     const last = validate ? stageScript(run, validate) : 'nothing';
-    await this.#files.flush(following > 0 || (reload ?? check) ? 'more' : last);
+    await this.#files.flush(following > 0 || (reload ?? check ?? this.#undoes) ? 'more' : last);
 
     const hasNews = run.changed || early.length === 0;
     const reloads = (): string[] => [
