@@ -71,8 +71,9 @@ removed_in() {
 are_removable() {
   own=":$(dpkg --print-architecture)"
   named=$(for name; do echo "${name%"$own"}"; done)
+  plan=$(manager -s remove "$@" 2>&1) || { printf '%s\n' "$plan" && return 100; }
   # shellcheck disable=SC2046 # One word for each package.
-  refuse_dependents $(manager -s remove "$@" 2>/dev/null | removed_in | sed "s/$own\$//" | grep -vFx "$named")
+  refuse_dependents $(printf '%s\n' "$plan" | removed_in | sed "s/$own\$//" | grep -vFx "$named")
 }
 
 # Takes a whole command, and prints what the host's settings make it remove or purge besides. Settings
