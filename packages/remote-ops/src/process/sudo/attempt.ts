@@ -129,10 +129,13 @@ export class Attempt {
 
   /** sudo stays in its folder while the command runs, so with a `cwd` it keeps out of the home. */
   #preparation({ login }: Reader): Script {
+    const { command, cwd } = this.request;
+    // Such a command may be about to unmount a home that hangs, where the rc files are.
+    const avoidsHome = typeof command === 'string' && cwd === '/';
     return lines(
       scriptEnvironment(login),
-      currentUmask(login, this.request, true),
-      this.request.cwd === undefined && RETURN_TO_START,
+      !avoidsHome && currentUmask(login, this.request, true),
+      cwd === undefined && RETURN_TO_START,
     );
   }
 }
