@@ -18,7 +18,7 @@ export const ENDS_AT_LOGOUT = `${KILLS_AT_LOGOUT} ${TO_OUTLIVE_LOGIN}`;
 export const WHY_LOST =
   'Its supervising shell is gone and left no exit code, as after a reboot. Its outcome is unknown. Unless the host restarted, its processes may still run: look for them with ps.';
 const WHY_ELSEWHERE =
-  'It was started on another machine with the same home, and may still run there. Its output and its end show here too.';
+  'It was started under another host name. If that is another machine with the same home, it may still run there, and its output and end show here too. If this one had that name, it is lost.';
 /** HUP, KILL and TERM. */
 const CODES_OF_LOGOUT = [129, 137, 143];
 

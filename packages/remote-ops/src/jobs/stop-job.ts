@@ -47,6 +47,6 @@ export async function stopJob(
 function startedElsewhere(id: JobId, host: string): RemoteError {
   const message = `${formatJobId(id)} was started on ${keepStart(host, 255)}, and may still run there`;
   return new RemoteError('EUNSUPPORTED', message, {
-    hint: 'Nothing was stopped. The machines share a home, so stop it on that one.',
+    hint: 'Nothing was stopped. If that is another machine with the same home, stop it there. If this one had that name, the job is gone.',
   });
 }

@@ -71,7 +71,7 @@ export function unavailableIn(
     ),
     ...(scan?.unsearched ?? []).map(
       ({ path }) =>
-        `${path}: it is too large to search all of it for entries that are out of order. Those in order were read`,
+        `${path}: it is too large to search all of it for entries that are out of order, or that lie before a long stretch with no times`,
     ),
     scan?.unplaced &&
       `${scan.unplaced} matching lines: they have no time, and follow no line with one`,
