@@ -1,4 +1,12 @@
-import { chmodSync, linkSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import {
+  chmodSync,
+  linkSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { connect } from '@mcp-ssh/ssh-core';
 import { startRelay, startSshd } from '@mcp-ssh/test-lab';
@@ -82,17 +90,18 @@ describe.concurrent('a set', () => {
   });
 
   test('reads its files again after waiting for a lock', async ({ expect }) => {
-    const { host, at, read, folder } = await place({ a: 'one\ntwo\n', b: 'b\n', c: 'c\n' });
-    const other = await hostOf(target);
-    const validate = `${holding(at)}; echo one >${at('a')}; printf 'two\\nb\\n' >${at('b')}`;
-    const moving = other.files.write(at('c'), 'C\n', { validate });
-    await expect.poll(() => readdirSync(folder)).toContain('waiting');
+    const lock = '.mcp-ssh-c.lock';
+    const files = { a: 'one\ntwo\n', b: 'b\n', c: 'c\n', [lock]: '# another 30 1 elsewhere\n' };
+    const { host, at, read } = await place(files);
     const step = (name) => (inSet) => inSet.files.ensureLines(at(name), ['+']);
     const applying = host.apply(['c', 'a', 'b'].map(step));
-    await sleep(500);
-    writeFileSync(at('release'), '');
-    await Promise.all([moving, applying]);
-    expect(['a', 'b', 'c'].map(read)).toEqual(['one\n+\n', 'two\nb\n+\n', 'C\n+\n']);
+    await sleep(1000);
+    // Together they keep their size.
+    writeFileSync(at('a'), 'one\n');
+    writeFileSync(at('b'), 'two\nb\n');
+    rmSync(at(lock));
+    await applying;
+    expect(['a', 'b', 'c'].map(read)).toEqual(['one\n+\n', 'two\nb\n+\n', 'c\n+\n']);
   });
 
   test('reads its files again if one grows between their stat and their cat', async ({
