@@ -12,8 +12,6 @@ const COLLECTOR = [
 const COMPILERS = [
   // A call runs through much code once, so little of it would ever leave the interpreter.
   '--always-sparkplug',
-  // Optimizing that code took a quarter of the CPU time of the first few hundred calls, and gained nothing.
-  '--interrupt-budget=400000',
 ];
 
 /** Fits V8 to short calls, and to a small heap that many bytes pass through. */
