@@ -52,7 +52,8 @@ async function largeFile(
     stage.onEnd(() => client.close());
     contenders[rival.name] = { run: () => ask(client, rival[direction](local, remote)), check };
   }
-  const figures = await race(contenders, { rounds: 5 });
+  // On loopback the page cache decides, and one round can take twice as long as the next, scp's too.
+  const figures = await race(contenders, { rounds: name === 'loopback' ? 15 : 5 });
   rmSync(source);
   return against(`64 MiB ${direction}, ${name}`, figures, 'scp', limit);
 }
