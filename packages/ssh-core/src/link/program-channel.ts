@@ -30,7 +30,7 @@ export class ProgramChannel implements Channel {
     this.stdin = this.#input();
     this.stdout = this.#output(slot.channel);
     this.stderr = this.#output(slot.channel.stderr);
-    fitWindow(link.transport, slot.channel, link.pulse.roundTripMs);
+    fitWindow(link.transport, slot.channel);
     slot.channel.on('exit', (code: number | null, signal?: string) => {
       this.#settle(
         code === null

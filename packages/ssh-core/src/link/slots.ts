@@ -197,7 +197,10 @@ export class Slots {
       if (this.#transport.loss) return;
       // A close that arrived after we asked was still counted too.
       if (error) this.#refused(request, askedAt - this.#lastFreed < LATE_FREE_MS);
-      else this.#opened(request, channel);
+      else {
+        this.#transport.noteRoundTrip(performance.now() - askedAt);
+        this.#opened(request, channel);
+      }
     });
   }
 

@@ -190,7 +190,7 @@ export class TcpForwarding {
     }
     const id = channelId(connection);
     const stream = new TcpStream(connection, () => this.#link.pulse.expectReply());
-    fitWindow(this.#link.transport, connection, this.#link.pulse.roundTripMs);
+    fitWindow(this.#link.transport, connection);
     this.#streams.set(id, stream);
     return stream.on('close', () => {
       this.#streams.delete(id);

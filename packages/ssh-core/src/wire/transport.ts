@@ -41,9 +41,19 @@ export abstract class Transport {
   readonly onBytes = new Listeners();
   bytesSent = 0;
   #loss: SshError | undefined;
+  #shortestTripMs = Infinity;
 
   get loss(): SshError | undefined {
     return this.#loss;
+  }
+
+  /** The nearest that we know to the link's own delay, since any one answer also holds the server's work. */
+  get shortestTripMs(): number {
+    return this.#shortestTripMs;
+  }
+
+  noteRoundTrip(ms: number): void {
+    this.#shortestTripMs = Math.min(this.#shortestTripMs, ms);
   }
 
   get isOpenSsh(): boolean {
@@ -77,8 +87,13 @@ export abstract class Transport {
 
   /** Has the server connect somewhere. A refusal has the server's `reason`, where that is known. */
   dial(target: FarEnd, done: (error: Error | undefined, connection: Forwarded) => void): void {
-    if ('path' in target) this.client.openssh_forwardOutStreamLocal(target.path, done);
-    else this.client.forwardOut('127.0.0.1', 0, target.host, target.port, done);
+    const askedAt = performance.now();
+    const answered: typeof done = (error, connection) => {
+      if (!error) this.noteRoundTrip(performance.now() - askedAt);
+      done(error, connection);
+    };
+    if ('path' in target) this.client.openssh_forwardOutStreamLocal(target.path, answered);
+    else this.client.forwardOut('127.0.0.1', 0, target.host, target.port, answered);
   }
 
   /** Has the server listen. Gives `undefined` if it refuses. */

@@ -4,6 +4,7 @@ import { EventEmitter } from 'node:events';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { fitWindow } from '../../src/link/windows.js';
 import { Listeners } from '../../src/listeners.js';
+import { Transport } from '../../src/wire/transport.js';
 import { open } from '../support.js';
 
 const MIB = 1024 * 1024;
@@ -21,15 +22,15 @@ describe('on a simulated clock', () => {
   });
 
   /** Channels that are each read at `bytesEachTrip`, or as fast as their windows allow. */
-  function download(count, bytesEachTrip, channels = []) {
+  function download(count, bytesEachTrip, channels = [], shortestTripMs = 50) {
     vi.stubGlobal('performance', { now: () => now });
     while (channels.length < count) {
       const empty = { readableLength: 0 };
       const channel = Object.assign(new EventEmitter(), empty, { stderr: empty, window: 2 * MIB });
-      fitWindow({ internals, onLost }, channel, 50);
+      fitWindow({ internals, onLost, shortestTripMs }, channel);
       channels.push(channel);
     }
-    for (let trip = 0; trip < 6; trip++, now += 50) {
+    for (let trip = 0; trip < 6; trip++, now += shortestTripMs) {
       for (const channel of channels) {
         for (let left = Math.min(bytesEachTrip, channel.window); left > 0; left -= PACKET.length) {
           channel.window -= PACKET.length;
@@ -47,6 +48,10 @@ describe('on a simulated clock', () => {
 
   test('a slow link or reader keeps the usual window', () => {
     expect(beyondUsual(download(1, MIB / 2))).toBe(0);
+  });
+
+  test('a short link keeps it too, however fast it is read', () => {
+    expect(beyondUsual(download(1, Infinity, [], 1))).toBe(0);
   });
 
   test('a fast one gets the widest, and returns it as it slows down', () => {
@@ -74,6 +79,21 @@ describe('on a simulated clock', () => {
 
 const target = useTarget(() => startSshd({ shell: 'dash' }));
 const relay = useTarget(() => startRelay(target, { roundTripMs: 50 }));
+
+test('the login, each session and each forwarded connection time the link', async (context) => {
+  const noted = vi.spyOn(Transport.prototype, 'noteRoundTrip');
+  context.onTestFinished(() => noted.mockRestore());
+  const connection = await open(context, relay);
+  const counts = [noted.mock.calls.length];
+  for (const channel of await Promise.all([connection.exec(':'), connection.exec(':')]))
+    channel.close();
+  counts.push(noted.mock.calls.length);
+  (await connection.openTcp('127.0.0.1', target.port)).destroy();
+  counts.push(noted.mock.calls.length);
+  expect(counts[0]).toBeGreaterThan(0);
+  expect(new Set(counts).size).toBe(3);
+  expect(noted.mock.contexts[0].shortestTripMs).toBe(Math.min(...noted.mock.calls.flat()));
+});
 
 test('a reader that stops holds the host back, and then gets every byte', async (context) => {
   const connection = await open(context, relay);

@@ -56,6 +56,7 @@ export async function logIn(plan: LoginPlan, signal: AbortSignal): Promise<Link>
     // Only now are its words known to be the host's own.
     server.passNotices((notice) => progress.report({ host, ...notice }));
     const roundTripMs = await answered;
+    wire.noteRoundTrip(roundTripMs);
 
     const info = {
       transport: 'builtin' as const,
