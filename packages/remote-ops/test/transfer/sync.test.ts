@@ -258,7 +258,7 @@ describe.each(BACK_ENDS)('over %s', (_, site) => {
   test('an upload whose source is rewritten fails, and changes nothing', async () => {
     const remote = site.fresh();
     await site.transfers.upload(makeTree({ a: 'old', big: 'old' }), remote);
-    const local = makeTree({ a: 'new', big: Buffer.alloc(MiB, 'x') });
+    const local = makeTree({ a: 'new', big: Buffer.alloc(3 * MiB, 'x') });
     for (const [from, to] of [
       [local, remote],
       [`${local}/big`, `${remote}/big`],

@@ -4,6 +4,7 @@ import type { Client, ClientChannel, SFTPWrapper } from 'ssh2';
 import { encode } from '../auth/encoding.js';
 import type SftpClient from 'ssh2-sftp-client';
 import type { Challenge } from '../auth/types.js';
+import { gcmPacket } from './gcm-packet.js';
 import type { TerminalSize } from './types.js';
 
 /** The window that ssh2 gives each channel, and tops up by itself. */
@@ -36,7 +37,13 @@ interface Messages {
 interface Protocol {
   _handlers: Record<string, ((protocol: Protocol, ...values: never) => void) | undefined>;
   _authsQueue: string[];
-  _cipher: object;
+  _cipher: {
+    /** Only a cipher that Node's own crypto runs has this. */
+    _encSSLName?: string;
+    allocPacket(payloadBytes: number): Buffer;
+    encrypt(packet: Buffer): void;
+    free(): void;
+  };
   _onPayload: (payload: Buffer) => void;
   start: unknown;
   _kex: { sessionID: Buffer };
@@ -203,6 +210,12 @@ export class Internals {
     this.#protocol.start = () => undefined;
     this.#protocol._cipher = { allocPacket, encrypt: send, free: () => undefined };
     return this.#protocol._onPayload;
+  }
+
+  /** Call it after each key exchange, which brings a new cipher. */
+  padFromStock(): void {
+    const cipher = this.#protocol._cipher;
+    if (cipher._encSSLName?.endsWith('-gcm')) cipher.allocPacket = gcmPacket;
   }
 
   learnSoftware(software: string): void {

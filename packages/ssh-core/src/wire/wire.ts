@@ -55,6 +55,7 @@ export class Wire extends Transport {
         hostVerifier: (key: Buffer) => (hostKey ??= Buffer.from(key)).equals(key),
       });
     this.internals = new Internals(ssh2, this.client);
+    this.client.on('handshake', () => this.internals.padFromStock());
     socket.on('data', (chunk: Buffer) => this.#hear(chunk));
     this.#guardMessages();
   }

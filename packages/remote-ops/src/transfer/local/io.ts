@@ -23,7 +23,7 @@ import { ReadLog } from './read-log.js';
 
 /** Below this, a trip to the thread pool costs more than the call itself. */
 const SMALL_BYTES = 64 * 1024;
-const CHUNK_BYTES = 256 * 1024;
+const CHUNK_BYTES = 1024 * 1024;
 const FOR_READING = constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK;
 
 const [readLater, writeLater] = [promisify(read), promisify(write)];

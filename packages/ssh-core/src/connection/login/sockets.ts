@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { createConnection } from 'node:net';
+import { createConnection, type Socket } from 'node:net';
 import type { Duplex } from 'node:stream';
 import type { HostSettings } from '../../config/types.js';
 import { messageOf, SshError } from '../../errors.js';
@@ -13,8 +13,11 @@ const HINTS: Record<string, string> = {
   ECONNREFUSED: 'Check the port, and that the SSH server is running.',
 };
 
+/** Every socket reads into this. Node's own reads take 64 KiB, which is only two packets of a download. */
+const scratch = Buffer.allocUnsafeSlow(1024 * 1024);
+
 export async function openSocket(settings: HostSettings, signal: AbortSignal): Promise<Duplex> {
-  const socket = createConnection({
+  const socket: Socket = createConnection({
     host: settings.hostname,
     port: settings.port,
     family: FAMILIES[settings.addressFamily],
@@ -22,6 +25,10 @@ export async function openSocket(settings: HostSettings, signal: AbortSignal): P
     keepAlive: true,
     // Node drops an attempt when it tries the next address, and its own 250 ms is short of far hosts.
     autoSelectFamilyAttemptTimeout: 2000,
+    onread: {
+      buffer: scratch,
+      callback: (length) => socket.push(Buffer.from(scratch.subarray(0, length))),
+    },
   });
   try {
     await once(socket, 'connect', { signal });
