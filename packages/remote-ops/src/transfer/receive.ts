@@ -133,7 +133,11 @@ export class Receiver {
       if (kept > 0 && kept === file.size) return;
       // It may have been rewritten since its start was compared.
       if (kept > 0 && shell) this.#rewrites.doubt(file);
-      const shared = shell ? undefined : (await overSftp(route, transfer)).sftp;
+      if (shell) {
+        if (!(await streamFile(shell, incoming))) this.#isSteady = false;
+        return;
+      }
+      const { sftp: shared } = await overSftp(route, transfer);
       const extra = await extraLanesFor(runner, file.size - kept);
       const wanted = {
         path,
@@ -143,10 +147,9 @@ export class Receiver {
         shared,
         signal: transfer.signal,
       } as const;
-      const striped = await withLanes(runner, wanted, (lanes) =>
+      await withLanes(runner, wanted, (lanes) =>
         receiveOverLanes(lanes, incoming, file, this.#rewrites),
       );
-      if (shell && !striped && !(await streamFile(shell, incoming))) this.#isSteady = false;
     };
     await staging.addFile(file, path, fill, kept);
   }

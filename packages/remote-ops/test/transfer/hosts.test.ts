@@ -25,6 +25,7 @@ describe.concurrent('a large file on a long link', () => {
   test.for([
     ['the usual limit', ['MaxSessions 10'], 3],
     ['no SFTP', ['MaxSessions 10'], 0, 'none'],
+    ['SFTP alone', ['MaxSessions 10', 'ForceCommand internal-sftp'], 6],
     ['two channels', ['MaxSessions 2'], 0],
     ['one channel', ['MaxSessions 1'], 0],
     ['one channel of SFTP alone', ['MaxSessions 1', 'ForceCommand internal-sftp'], 0],

@@ -31,8 +31,9 @@ function meanwhile(change) {
   };
 }
 
+const sftpAlone = () => startSshd({ config: ['ForceCommand internal-sftp'] });
 const overLongLink = async () => {
-  const target = await startSshd();
+  const target = await sftpAlone();
   const relay = await startRelay(target, { roundTripMs: 10 });
   return { ...relay, stop: () => relay.stop().then(target.stop) };
 };
@@ -50,7 +51,7 @@ async function rootOf(guest) {
 const TARGETS = [
   { name: 'several SFTP channels', filesOnly: true, start: overLongLink },
   { name: 'GNU tools', start: () => startSshd({ sftp: 'none' }) },
-  { name: 'SFTP alone', start: () => startSshd({ config: ['ForceCommand internal-sftp'] }) },
+  { name: 'SFTP alone', start: sftpAlone },
   { name: 'a small BusyBox', guest: true, start: () => startDropbear({ small: true }) },
 ];
 
