@@ -22,11 +22,13 @@ printf '%s\\n' "$input" | /bin/grep "$@"
 const sh = '#!/bin/sh\nBATCH=$$ exec /bin/sh "$@"\n';
 const dd = '#!/bin/sh\ncase $* in *doomed*) kill -9 $$ ;; esac\nexec /bin/dd "$@"\n';
 
+const unpacker = '#!/bin/sh\ntail -n +2 | tr A-Z a-z\n';
+
 const target = useTarget(() => startSshd());
 let host;
 let count = 0;
 beforeAll(async () => {
-  standIn(target, { grep, sh, dd });
+  standIn(target, { grep, sh, dd, bzip2: unpacker, zstd: unpacker });
   host = await hostOn(target);
 });
 afterAll(() => host?.connection.close());
@@ -41,6 +43,13 @@ test.each(['exhaust', 'kill grep'])('a file that grep fails on is counted: %s', 
   });
   const alone = await host.files.search(join(top, 'bad'), { pattern: 'key' });
   expect(alone).toMatchObject({ matches: [], skipped: { failed: 1 } });
+});
+
+test('a small packed file that holds no NUL is not taken for text with no match', async () => {
+  const packed = (start) => Buffer.from(`${start}\nKEY\n`, 'latin1');
+  const top = tree({ 'a.bz2': packed('BZh91AY&SY'), 'b.ZST': packed('\x28\xb5\x2f\xfd') });
+  const { matches } = await host.files.search(top, { pattern: 'key' });
+  expect(matches.map(({ path }) => path)).toEqual([join(top, 'a.bz2'), join(top, 'b.ZST')]);
 });
 
 test('a search whose script is killed is an error', async () => {

@@ -107,8 +107,10 @@ can_be_listed() (
 report begin ''
 if [ "$1" = tiny ]; then
   shift
-  # Only a file that holds a match or a NUL needs any further work.
-  suspects=$(printf '\0\n' | match_pattern -al -f - "$@")
+  # Only a file that holds a match, or may be binary or packed, needs any further work. Those all
+  # hold a NUL, but for bzip2's and zstd's, which are known by how they start.
+  # Through match_pattern, the shell would copy these thousands of names once more.
+  suspects=$(printf '\0\n^BZh\n^[(]\n' | LC_ALL=C.UTF-8 grep "$SEARCH_FLAGS" -e "$SEARCH_PATTERN" -al -f - "$@")
   # shellcheck disable=SC2086 # It is split into lines.
   case $? in
     0) ! can_be_listed "$@" || set -- $suspects ;;

@@ -77,9 +77,8 @@ has_gnu_grep() {
 if [ -z "$pattern" ]; then
   set -- ! -path . \( "$@" \) -print0
 elif has_gnu_grep; then
-  # The kernel's streams say that they are empty. Packed files but .bz2 and .zst always hold a NUL.
-  set -- \( "$@" \) -type f -size +0 -size -33 ! -name '*.[bBzZ][zZsS][2tT]' \
-    -exec sh -c "$search_files" sh tiny {} + \
+  # The kernel's streams say that they are empty.
+  set -- \( "$@" \) -type f -size +0 -size -33 -exec sh -c "$search_files" sh tiny {} + \
     -o \( "$@" \) ! -type d -exec sh -c "$search_files" sh {} +
 else
   set -- \( "$@" \) ! -type d -exec sh -c "$search_files" sh {} +
