@@ -9,9 +9,9 @@ const BATCH_PATHS = 200;
 
 /** A long script as a short one, and the start of the input from which that reads it. */
 export function asProgram(program: Script): { script: Script; stdin: Buffer } {
-  const ending = randomBytes(8).toString('hex');
-  const stdin = nameToBytes(`${program.toString()}\n#${ending}`);
-  return { script: runProgram({ length: stdin.length, ending }), stdin };
+  const mark = `#${randomBytes(8).toString('hex')}`;
+  const stdin = nameToBytes(`${mark}\n${program.toString()}\n${mark}`);
+  return { script: runProgram({ length: stdin.length, mark }), stdin };
 }
 
 export function batchesOf(paths: readonly string[]): string[][] {

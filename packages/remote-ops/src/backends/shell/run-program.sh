@@ -5,12 +5,12 @@
 
 # Inputs
 : "${length?}" # The program's length in bytes.
-: "${ending?}" # Its last word, which is random.
+: "${mark?}"   # A random comment, with which it starts and ends.
 
-# The dot keeps a newline at the end of the piece.
+# A dd that knows fullblock waits for all of it. The dot keeps a newline at the end of the piece.
 read_piece() {
   piece=$(
-    dd bs="$length" count=1 2>/dev/null
+    { dd iflag=fullblock bs="$length" count=1 || dd bs="$length" count=1; } 2>/dev/null
     echo .
   )
   [ "$piece" != . ] || exit 1
@@ -26,9 +26,9 @@ print_pieces() {
 
 read_piece
 case $piece in
-  *"$ending") eval "$piece" ;;
+  "$mark"*"$mark") eval "$piece" ;;
   *)
     program=$(print_pieces) || exit 1
-    case $program in *"$ending") eval "$program" ;; *) exit 1 ;; esac
+    case $program in "$mark"*"$mark") eval "$program" ;; *) exit 1 ;; esac
     ;;
 esac
