@@ -23,14 +23,13 @@ if [ "${YASH_VERSION-}" ]; then
   exit 0
 fi
 
-patterns=''
 set +f
-for pattern in './*' './.[!.]*' './..?*'; do
+set -- ./*
+matches_any "$@" || set --
+for pattern in './.[!.]*' './..?*'; do
   # shellcheck disable=SC2086 # It is to be expanded.
-  matches_any $pattern && patterns="$patterns $pattern"
+  ! matches_any $pattern || set -- "$@" $pattern
 done
-# shellcheck disable=SC2086
-set -- $patterns
 set -f
 printf '%s/' "$@"
 printf '\0'
