@@ -28,6 +28,10 @@ take_row() {
   digest=
   # A function would cost a second process.
   row=$(stat -c "$gnu_row" "$1" 2>/dev/null) || row=$(describe_otherwise "$1") || return
+  split_row
+}
+
+split_row() {
   # shellcheck disable=SC2086 # The row is to be split.
   set -- $row
   size=$2 fingerprint="$1 $3 $4 "

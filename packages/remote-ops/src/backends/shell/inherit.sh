@@ -5,9 +5,9 @@
 
 . ./variables.sh
 . ./copier.sh
+. ../../shell/newline.sh
 
-octal='' newline='
-'
+octal=''
 
 # take_traits ROWS PATH SHOWN_AS
 # Reads the first of the rows, or asks again where ls has not shown that path as it is.

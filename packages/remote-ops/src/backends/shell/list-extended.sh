@@ -4,8 +4,9 @@
 # `0x`, or empty. Where only getfacl and getcap can read any, the names are `acl` and `capabilities`, and
 # the value is that tool's text. `$sees_all`, `$sees_acls` and `$sees_capabilities` say what can be read.
 
-reader='' sees_all='' sees_acls='' sees_capabilities='' newline='
-'
+. ../../shell/newline.sh
+
+reader='' sees_all='' sees_acls='' sees_capabilities=''
 
 # Takes `list PATH...`, or `set NAME VALUE PATH...` where the value `-` removes. Perl has no call of its own
 # for these, and Linux numbers its own from lsetxattr's.

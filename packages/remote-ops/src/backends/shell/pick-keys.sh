@@ -4,8 +4,8 @@
 #
 # Outputs: each name and a NUL.
 
-newline='
-'
+. ../../shell/newline.sh
+
 # The kernel's streams, which a read would wait on, say that they are empty.
 hits=$(find -L "$@" -prune -type f -size +0 -size "-$KEY_BLOCKS" -exec grep -El -e "$KEY_PATTERN" {} +)
 [ "$hits" ] || exit 0

@@ -8,13 +8,12 @@
 # `lines` come grep's numbered lines, and then `=whole` or `=REASON`. Any other kind is the reason
 # why the file was not searched. On stderr, ls says why a link leads nowhere.
 
+. ../../shell/newline.sh
 . ./search-file.sh
 
 exec 3>&1 5>&2 2>/dev/null
 export LC_ALL=C
 set -f
-newline='
-'
 IFS=$newline
 
 # Prints the files that can go into a list with one on each line, and deals with the others.

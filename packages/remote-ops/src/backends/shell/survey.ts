@@ -27,9 +27,15 @@ import {
   type Watch,
 } from '../survey.js';
 import { parseMountList, parseMountTable } from './mounts.js';
-import { canBePooled, inPools, isWorthPooling, pooledBytes, PoolShifted } from './pool.js';
+import {
+  canBeJoined,
+  inJointReads,
+  isWorthJoining,
+  joinedBytes,
+  JointReadShifted,
+} from './joint-reads.js';
 import { asProgram, batchesOf, linesOf } from './program.js';
-import pooledScript from './read-pooled.sh.js';
+import jointScript from './read-jointly.sh.js';
 import extendedScript from './report-extended.sh.js';
 import { Reports } from './reports.js';
 import type { Finished, Shell } from './shell.js';
@@ -42,7 +48,7 @@ const GZIP_MARK = 0x1f;
 
 interface Manner {
   withLs?: boolean;
-  pools?: boolean;
+  readsJointly?: boolean;
 }
 
 export async function survey(
@@ -51,11 +57,13 @@ export async function survey(
   request: SurveyRequest,
   options: Abortable,
 ): Promise<Survey> {
-  const pools = isWorthPooling(request.probes);
-  const answer = await ask(shell, home, request, { ...options, pools }).catch((error: unknown) => {
-    if (!(error instanceof PoolShifted)) throw error;
-    return ask(shell, home, request, options);
-  });
+  const readsJointly = isWorthJoining(request.probes);
+  const answer = await ask(shell, home, request, { ...options, readsJointly }).catch(
+    (error: unknown) => {
+      if (!(error instanceof JointReadShifted)) throw error;
+      return ask(shell, home, request, options);
+    },
+  );
   // The stat of uutils garbles a name that is not UTF-8, and its ls does not.
   const isGarbled = answer.found.some(({ members }) => [...(members?.keys() ?? [])].some(isLossy));
   return isGarbled ? ask(shell, home, request, { ...options, withLs: true }) : answer;
@@ -85,14 +93,14 @@ export interface Question {
 export function questionOf(
   home: string,
   { probes, watch, user, group, groups, extendedOf = [], copying }: SurveyRequest,
-  { withLs = false, pools = false }: Manner = {},
+  { withLs = false, readsJointly = false }: Manner = {},
 ): Question {
   const marker = randomBytes(12).toString('hex');
   const isOnePath = probes.length === 1 && !watch ? '1' : '';
   const probing = linesOf([
     surveyScript({ marker, home }),
     withLs && sh`describer=ls`,
-    pools && pooledScript(),
+    readsJointly && jointScript(),
     probes.some(({ summary, members }) => summary ?? members) && treeScript(),
     probes.some(({ aliases }) => aliases) && sh`report_account`,
     groups && sh`report_groups`,
@@ -105,8 +113,8 @@ export function questionOf(
     user !== undefined && sh`look_up user ${user}`,
     group !== undefined && sh`look_up group ${group}`,
     ...(watch ? watchCalls(watch).map((call) => sh`report_output watched ${call}`) : []),
-    ...(pools
-      ? inPools(probes, (probe) => probeCalls(probe, canBePooled(probe)))
+    ...(readsJointly
+      ? inJointReads(probes, (probe) => probeCalls(probe, canBeJoined(probe)))
       : probes.flatMap((probe) => probeCalls(probe, false))),
     sh`survey_links() { survey_way_in "$home" ${isOnePath} ${WAY_IN_PATTERNS}; }`,
   ]);
@@ -131,11 +139,11 @@ export async function answerTo(
   const pace = new Pace(signal);
   const groups = reports.groups('probe');
   // Whoever held a lock may have changed any of the files since their stat.
-  if (reports.has('pooled') && reports.has('waited')) throw new PoolShifted();
-  const pooled = pooledBytes(groups);
+  if (reports.has('joined') && reports.has('waited')) throw new JointReadShifted();
+  const joined = joinedBytes(groups);
   for (const [index, group] of groups.entries()) {
     const members = group.has('members') ? await membersIn(group, signal) : undefined;
-    found.push({ ...foundIn(group, mounts, pooled[index] ?? group.bytes('bytes')), members });
+    found.push({ ...foundIn(group, mounts, joined[index] ?? group.bytes('bytes')), members });
     await pace.pause();
   }
   if (found.length !== probes.length) throw unexpectedAnswer();
@@ -197,7 +205,7 @@ function relative(path: string): string {
   return path === '' ? '.' : `./${path}`;
 }
 
-function probeCalls(probe: Probe, isPooled: boolean): Script[] {
+function probeCalls(probe: Probe, isJoined: boolean): Script[] {
   const { path, follow, readUpTo, aliases, capabilities, summary, members, prune = [] } = probe;
   const pruning = prune.flatMap((pattern) => ['-name', pattern, '-prune', '-o']);
   const listings =
@@ -205,7 +213,7 @@ function probeCalls(probe: Probe, isPooled: boolean): Script[] {
       ? [sh`list_probed_tree ${pruning}`]
       : batchesOf((members ?? []).map(relative)).map((some) => sh`list_probed_folders ${some}`);
   const reading = (most: number): Script =>
-    isPooled ? sh`read_pooled ${most} ${path}` : sh`read_probed ${most}`;
+    isJoined ? sh`read_jointly ${most} ${path}` : sh`read_probed ${most}`;
   return [
     sh`probe ${path} ${follow ? '1' : ''}`,
     readUpTo === undefined ? sh`describe_probed` : reading(readUpTo),

@@ -10,11 +10,10 @@
 : "${usual_seconds?}" # How long a probe may take, unless it is a slow one.
 
 . ../../os/system-environment.sh
+. ../../shell/newline.sh
 
 unset BLOCK_SIZE BLOCKSIZE DF_BLOCK_SIZE DU_BLOCK_SIZE LS_BLOCK_SIZE QUOTING_STYLE GREP_OPTIONS CDPATH
 labels='' number=0
-newline='
-'
 
 has() {
   command -v "$1" >/dev/null 2>&1

@@ -3,9 +3,9 @@
 # Outputs: lines of `FACTS ./PATH`, where the facts hold no slash. A newline in a name is `/./`.
 
 . ../../backends/shell/describe.sh
+. ../../shell/newline.sh
 
-carriage_return=$(printf '\r') newline='
-'
+carriage_return=$(printf '\r')
 
 # An entry whose name could be misread in a list is summed up alone, with all that it holds. The
 # outer find must not see a pair of braces.
