@@ -103,13 +103,17 @@ can_be_listed() (
   case "$*" in *"$newline"*) return 1 ;; esac
 )
 
+# packed_hold_nuls NAMES
+# All but .bz2 and .zst always do. One test of a whole batch costs less than find's of each name.
+packed_hold_nuls() {
+  case $1 in *.[bBzZ][zZsS][2tT]*) return 1 ;; esac
+}
+
 report begin ''
-if [ "$1" = tiny ]; then
-  shift
-  # Only a file that holds a match, or may be binary or packed, needs any further work. Those all
-  # hold a NUL, but for bzip2's and zstd's, which are known by how they start.
+if [ "$1" = tiny ] && shift && packed_hold_nuls "$*"; then
+  # Only a file that holds a match or a NUL needs any further work.
   # Through match_pattern, the shell would copy these thousands of names once more.
-  suspects=$(printf '\0\n^BZh\n^[(]\n' | LC_ALL=C.UTF-8 grep "$SEARCH_FLAGS" -e "$SEARCH_PATTERN" -al -f - "$@")
+  suspects=$(printf '\0\n' | LC_ALL=C.UTF-8 grep "$SEARCH_FLAGS" -e "$SEARCH_PATTERN" -al -f - "$@")
   # shellcheck disable=SC2086 # It is split into lines.
   case $? in
     0) ! can_be_listed "$@" || set -- $suspects ;;
