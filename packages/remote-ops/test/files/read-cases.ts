@@ -28,6 +28,8 @@ export function readCases(place, { root }) {
     const tail = await files.read(at('log'), { tailLines: 2, maxBytes: 32768 });
     expect(tail).toMatchObject({ data: 'b\nc\n', size: start + 7, truncated: false });
     expect((await files.read(at('log'), { offset: start + 1 })).data).toBe('a\nb\nc\n');
+    const streamed = await files.readStream(at('log'), { offset: start + 3 }).toArray();
+    expect(streamed.join('')).toBe('b\nc\n');
     const middle = await files.readBytes(at('log'), { offset: start / 2 + 1, maxBytes: 3 });
     expect(middle).toMatchObject({ data: Buffer.alloc(3), nextOffset: start / 2 + 4 });
     const cut = await files.read(at('log'), { tailLines: 3, maxBytes: 5 });

@@ -7,6 +7,7 @@
 
 . ./prelude.sh
 . ./first-bytes.sh
+. ./from-byte.sh
 
 require_regular "$path"
 exec <"$path"
@@ -15,12 +16,8 @@ set -- $(ls -ldnL "$path")
 size=$5
 [ "$size" ] || exit 1
 
-# from_byte OFFSET
-# Not every tail seeks, and uutils' dd may do so only in a file that it opens itself.
-from_byte() {
-  if [ "$1" -lt 65536 ] || [ "$size" -lt 65536 ]; then
-    tail -c "+$(($1 + 1))" <"$path"
-  else
-    dd if="$path" bs=65536 skip=$(($1 / 65536)) | tail -c "+$(($1 % 65536 + 1))"
-  fi
+# from_offset OFFSET
+# The kernel's files seem small, and may not seek.
+from_offset() {
+  if [ "$size" -lt 65536 ]; then tail -c "+$(($1 + 1))" <"$path"; else from_byte "$1" "$path"; fi
 }

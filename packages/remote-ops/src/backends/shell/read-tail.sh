@@ -17,4 +17,4 @@ if [ "$size" -lt "$trusted_size" ]; then
 fi
 [ "$most_bytes" -le "$size" ] || most_bytes=$size
 printf '%s\0' "$size" ''
-from_byte $((size - most_bytes)) | first_bytes "$most_bytes" | tail -n "$line_count"
+from_offset $((size - most_bytes)) | first_bytes "$most_bytes" | tail -n "$line_count"

@@ -18,6 +18,6 @@ printf '%s\0' "$size" "$offset"
 case $offset,$line_count in
   0,) first_bytes "$most_bytes" ;;
   0,*) first_bytes "$most_bytes" | head -n "$line_count" ;;
-  *,) from_byte "$offset" | first_bytes "$most_bytes" ;;
-  *) from_byte "$offset" | first_bytes "$most_bytes" | head -n "$line_count" ;;
+  *,) from_offset "$offset" | first_bytes "$most_bytes" ;;
+  *) from_offset "$offset" | first_bytes "$most_bytes" | head -n "$line_count" ;;
 esac

@@ -5,6 +5,7 @@
 # Outputs: sets `$torn` if a file is left half written with no old copy.
 
 . ./variables.sh
+. ./from-byte.sh
 . ./traits.sh
 . ./blind.sh
 
@@ -44,7 +45,7 @@ save_copy() {
 make_room() {
   quietly dd if=/dev/null of="$target" conv=notrunc || return
   [ "$new_size" -gt "$current_size" ] || return 0
-  tail -c +$((current_size + 1)) "$content" >>"$target" && return
+  from_byte "$current_size" "$content" >>"$target" && return
   resize "$target" "$current_size"
   return 1
 }

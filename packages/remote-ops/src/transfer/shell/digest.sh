@@ -14,17 +14,19 @@ readonly EXIT_CANNOT_HASH=82
 
 . ../../backends/shell/prelude.sh
 . ../../backends/shell/first-bytes.sh
+. ../../backends/shell/from-byte.sh
 . ../../backends/shell/hasher.sh
 
 hasher='cat'
 [ "$unhashed" ] || find_hasher || exit "$EXIT_CANNOT_HASH"
 if [ "$path" ]; then
   require_regular "$path"
+  exec <"$path"
   if [ "$from" = 0 ]; then
     first_bytes "$size"
   else
-    tail -c "+$((from + 1))" 2>/dev/null | first_bytes "$size"
-  fi <"$path" | $hasher
+    from_byte "$from" "$path" 2>/dev/null | first_bytes "$size"
+  fi | $hasher
 else
   xargs -0 cat /dev/null | $hasher
 fi

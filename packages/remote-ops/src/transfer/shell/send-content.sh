@@ -13,6 +13,7 @@ readonly EXIT_UNWATCHED=81 # All was sent, but the file changed, or that cannot 
 
 . ../../backends/shell/prelude.sh
 . ../../backends/shell/describe-paths.sh
+. ../../backends/shell/from-byte.sh
 
 # The time in seconds, the size and the exact time of the open file, whatever becomes of its name.
 stamp() {
@@ -24,7 +25,8 @@ send() {
     dereference=-L
     row=$(describe "$path") && echo "${row%%/*}" || return
   fi
-  if [ "$from" = 0 ]; then cat; else tail -c "+$((from + 1))"; fi
+  # from_byte goes by the name, so the second stamp must too.
+  if [ "$from" = 0 ]; then cat; else from_byte "$from" "$path" && exec <"$path"; fi
 }
 
 require_regular "$path"
