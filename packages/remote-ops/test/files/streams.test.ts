@@ -99,8 +99,11 @@ describe.for([
     cancel.abort();
     await expect(buffer(cancelled)).rejects.toMatchObject({ code: 'ECANCELED' });
 
+    // It starts first, or what still comes for the cancelled one could set off the cut.
+    const cut = far.readStream('endless').on('error', () => undefined);
+    await once(cut, 'readable');
     await relay.cutAfter({ bytes: 3 * MiB, direction: 'toClient' });
-    await expect(buffer(far.readStream('endless'))).rejects.toMatchObject({ code: 'ECONN' });
+    await expect(buffer(cut)).rejects.toMatchObject({ code: 'ECONN' });
   });
 
   test('exists says no only where it knows', async () => {
