@@ -1,10 +1,12 @@
 // Puts a file back in its place, where a change that broke off has left a copy standing in for it.
-import type { SftpStats } from '@mcp-ssh/ssh-core';
+import { SftpError, type SftpStats } from '@mcp-ssh/ssh-core';
 import { childOf, folderOf, nameOf } from '../../paths/paths.js';
+import { fileError } from '../errors.js';
 import { newId } from '../plan-id.js';
 import { isStage, looksLikeStandIn } from '../stand-ins.js';
 import type { Change } from './change.js';
-import { blaming, succeeds, unlessRefused } from './errors.js';
+import { measureDisk } from './disks.js';
+import { errorFromSftp, succeeds, unlessRefused } from './errors.js';
 import { readFolder, type SftpContext } from './handles.js';
 import { lockName, releaseLocks, takeLocks } from './locks.js';
 import { hiddenName, rewrite } from './rewrite.js';
@@ -52,13 +54,31 @@ export async function mend(
       const found = await findHidden(context, path, hidden);
       if (!found) continue;
       const job = { ...found, path, content: path, contentStats: found.stats };
-      await blaming('mend', path, rewrite(change, { ...job, attributes: {}, saveAs: undefined }));
+      await rewrite(change, { ...job, attributes: {}, saveAs: undefined }).catch(
+        async (error: unknown) => {
+          throw (await lacksRoom(context, error, folder, found.stats))
+            ? fileError('ENOSPC', 'mend', path)
+            : errorFromSftp(error, 'mend', path);
+        },
+      );
       isMended = true;
     } finally {
       await releaseLocks(change);
     }
   }
   return isMended;
+}
+
+/** SFTP reports a full disk as it does any other failure. */
+async function lacksRoom(
+  context: SftpContext,
+  error: unknown,
+  folder: string,
+  { size = 0 }: SftpStats,
+): Promise<boolean> {
+  if (!(error instanceof SftpError && error.status === 'failure')) return false;
+  const disk = await measureDisk(context, folder);
+  return disk !== undefined && disk.freeBytes < size;
 }
 
 async function stagesIn(context: SftpContext, folder: string): Promise<[string, SftpStats][]> {
