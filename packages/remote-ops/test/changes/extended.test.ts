@@ -301,27 +301,48 @@ chmod +x /usr/local/bin/mv`;
       }
     });
 
-    test.for([SFTP_ALONE, {}])(
-      'over SFTP alone is mended by the next change with %j',
-      async (options, context) => {
-        const { expect } = context;
-        const { host, files, inside, at } = await place(context, { options: SFTP_ALONE }, SHARED);
+    /** Writes `f` over SFTP alone, as a client that is never heard from again once the copy is in place. */
+    async function breakOff({ host, files, inside, at }, { expect }, text, options) {
+      const reach = host.connection.sftp.bind(host.connection);
+      host.connection.sftp = async (given) => {
+        const sftp = await reach(given);
+        const rename = sftp.posixRename.bind(sftp);
+        sftp.posixRename = (from, to) =>
+          rename(from, to).then(() => from.endsWith('stand-in') && new Promise(() => {}));
+        return sftp;
+      };
+      void files.write(at('f'), text, options).catch(() => {});
+      await expect.poll(() => inside('stat -c "%a %s" f')).toBe(`600 ${text.length}\n`);
+      await inside('rm .*.lock');
+    }
+
+    describe.for([SFTP_ALONE, {}])('over SFTP alone, and then a change with %j,', (options) => {
+      test('is mended', async (context) => {
+        const here = await place(context, { options: SFTP_ALONE }, SHARED);
+        const { inside, at } = here;
         const before = await inside('getfacl f');
-        const reach = host.connection.sftp.bind(host.connection);
-        host.connection.sftp = async (given) => {
-          const sftp = await reach(given);
-          const rename = sftp.posixRename.bind(sftp);
-          // The client is never heard from again.
-          sftp.posixRename = (from, to) =>
-            rename(from, to).then(() => from.endsWith('stand-in') && new Promise(() => {}));
-          return sftp;
-        };
-        void files.write(at('f'), 'longer\n', { mode: 0o666 }).catch(() => {});
-        await expect.poll(() => inside('stat -c %a f')).toBe('600\n');
-        await inside('rm .*.lock');
+        await breakOff(here, context, 'longer\n', { mode: 0o666 });
         await (await hostOn(guest, context, options)).files.ensureLines(at('f'), ['last']);
-        expect(await inside('cat f; getfacl f')).toBe(`longer\nlast\n${before}`);
-      },
-    );
+        context.expect(await inside('cat f; getfacl f')).toBe(`longer\nlast\n${before}`);
+      });
+
+      test('is not given a wider mode than its write asked for', async (context) => {
+        const here = await place(context, { options: SFTP_ALONE }, 'echo old >f; chmod 644 f');
+        const { inside, at } = here;
+        await breakOff(here, context, 'secret\n', { mode: 0o640 });
+        await (await hostOn(guest, context, options)).files.ensureLines(at('f'), ['last']);
+        context.expect(await inside('cat f; stat -c %a f')).toBe('secret\nlast\n640\n');
+      });
+
+      test('can be deleted from a disk that is too full to mend it', async (context) => {
+        const setUp = `mount -t tmpfs -o size=256k,mode=755 small .; cd "$PWD"; ${SHARED}`;
+        const here = await place(context, { options: SFTP_ALONE }, setUp);
+        const { inside, at } = here;
+        await breakOff(here, context, 'new\n'.repeat(25_000), { mode: 0o666 });
+        await inside('! cat /dev/zero >ballast');
+        await (await hostOn(guest, context, options)).files.rmrf(at('f'));
+        context.expect(await inside('ls')).toBe('ballast\n');
+      });
+    });
   });
 });

@@ -98,4 +98,18 @@ describe.runIf(canRun('guest')).concurrent.for([
     const asRoot = (await hostOn(guest, context)).packages;
     expect((await asRoot.ensure('lab-app', { state: 'absent' })).removed).toEqual(['lab-app']);
   });
+
+  if (layer === 'apt')
+    test.sequential('refuses a removal that the account cannot simulate', async (context) => {
+      const { packages } = await hostOn(guest.as('nosudo'), context);
+      await guest.run(`rm -f /etc/apt/apt.conf.d/99eager; apt-get install -y lab-app
+chmod 600 /var/lib/apt/lists/*Packages*; rm -f /var/cache/apt/*.bin`);
+      await allow('NOPASSWD: /usr/bin/apt-get remove -y lab-lib');
+      const { code, message, details } = await failureOf(
+        packages.ensure('lab-lib', { state: 'absent' }),
+      );
+      context.expect(message).toContain('Permission denied');
+      context.expect([code, details.changed]).toEqual(['EPMGR', false]);
+      context.expect(await guest.run('lab-app; lab-lib')).toMatch(/lab-app.*lab-lib/s);
+    });
 });

@@ -43,6 +43,19 @@ describe.runIf(canRun('guest'))('a host that changes under a login', () => {
     context.expect(result).toMatchObject({ code: 0, stderr: '' });
   });
 
+  test('sudo in / runs no rc file of the home, which may hang', async (context) => {
+    context.onTestFinished(() => guest.run('rm -f ~nopasswd/.bashrc /tmp/rc-runs'));
+    const host = await warmHost(guest.as('nopasswd'), context);
+    // The shells that would replace the used ones read the rc files too.
+    host.connection.execSpare.mockResolvedValue(undefined);
+    await guest.run(
+      ": >/tmp/rc-runs; chmod 666 /tmp/rc-runs; echo 'echo ran >>/tmp/rc-runs' >~nopasswd/.bashrc",
+    );
+    const runsBefore = async (cwd) => (await host.sudo().exec('cat /tmp/rc-runs', { cwd })).stdout;
+    context.expect(await runsBefore('/')).toBe('');
+    context.expect(await runsBefore('/tmp')).toContain('ran');
+  });
+
   test.for([
     ['nopasswd', 'a file', (host) => host.files.write('made', 'x')],
     ['nopasswd', 'a folder', (host) => host.files.mkdirp('made')],

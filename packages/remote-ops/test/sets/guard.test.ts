@@ -129,6 +129,26 @@ describe.runIf(canRun('guest')).concurrent('in guests', () => {
       expect(await state()).toBe('inactive\nactive\n');
     });
 
+    test('a set that only started a service is marked reverted when a write and a validate follow its undo', async ({
+      expect,
+    }) => {
+      const host = await hostOf(guest);
+      await guest.addService('idle');
+      const { changeId } = await host.apply([
+        ({ services }) => services.ensure('idle', { state: 'started' }),
+      ]);
+      const steps = [
+        ({ changes }) => changes.undo(changeId),
+        ({ files }) => files.write('/etc/idle.off', ''),
+      ];
+      await host.apply(steps, {
+        validate: '! systemctl is-active idle',
+      });
+      expect(await host.changes.list()).toContainEqual(
+        expect.objectContaining({ changeId, state: 'reverted' }),
+      );
+    });
+
     test('a package that was never installed is not said to stand', async ({ expect }) => {
       const host = await hostOf(guest);
       const { code, details } = await failure(
