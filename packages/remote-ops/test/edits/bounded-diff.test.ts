@@ -35,6 +35,16 @@ test('a path cannot add lines to the diff', async () => {
   );
 });
 
+test.each([1023, 1024, 1500])(
+  'tells lines of %i bytes apart by their last letter',
+  async (size) => {
+    const [a, b, c] = ['a', 'b', 'c'].map((letter) => `${letter.padStart(size - 1, 'x')}\n`);
+    expect((await diffOf(`first\n${a}${b}last\n`, `1st\n${a}${c}end\n`)).diff).toBe(
+      `--- /f\n+++ /f\n@@ -1,4 +1,4 @@\n-first\n+1st\n ${a}-${b}-last\n+${c}+end\n`,
+    );
+  },
+);
+
 const lines = numbered(20_000);
 test.each([
   ['lines reversed', lines.join(''), lines.toReversed().join('')],
