@@ -29,7 +29,7 @@ const all = (kind: FieldKind, names: string): Fields =>
 
 /** The fields that mean the same in every tool's results and errors. */
 const SHARED: Fields = {
-  ...all('verbatim', 'code id procId changeId sessionId nextToken sha256'),
+  ...all('verbatim', 'code id procId changeId sessionId nextToken sha256 mtime'),
   ...all('name', 'path paths destination filename name type host hosts skipped username'),
   ...all('message', 'message hint error safetyWarning'),
   screen: 'screen',
@@ -40,12 +40,13 @@ const SHARED: Fields = {
 const LONGEST_SEARCHED = 64 * 1024;
 
 type Holder = Record<string | number, unknown>;
+type MaskedKind = Exclude<FieldKind, 'verbatim'>;
 
 /** Where a text lies in the copy of a result. */
 interface Place {
   holder: Holder;
   key: string | number;
-  kind: FieldKind | undefined;
+  kind: MaskedKind | undefined;
 }
 
 export interface Masking {
@@ -65,8 +66,7 @@ export function* maskFields(
   const isShort = sent.reduce((sum, { length }) => sum + length + 1, 0) <= LONGEST_SEARCHED;
   const searched = isShort ? sent.join('\n') : '';
   const wasSent = (value: string): boolean => searched.includes(value);
-  const masks: Record<FieldKind, (text: string) => string | Pausable<string>> = {
-    verbatim: (text) => text,
+  const masks: Record<MaskedKind, (text: string) => string | Pausable<string>> = {
     name: (text) => redactor.maskName(text),
     message: (text) => redactor.maskMessage(text),
     screen: (text) => redactor.maskScreen(text),
@@ -79,7 +79,7 @@ export function* maskFields(
   const copy = (holder: Holder, key: string | number, kind: FieldKind | undefined): void => {
     const value = holder[key];
     if (typeof value === 'string' || (kind === 'excerpt' && isLines(value))) {
-      places.push({ holder, key, kind });
+      if (kind !== 'verbatim') places.push({ holder, key, kind });
     } else if (Array.isArray(value)) {
       const items = (holder[key] = [...(value as unknown[])]);
       for (const index of items.keys()) copy(items as unknown as Holder, index, kind);

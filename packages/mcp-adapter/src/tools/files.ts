@@ -1,4 +1,4 @@
-import type { FileStat, TextContent } from '@mcp-ssh/remote-ops';
+import type { TextContent } from '@mcp-ssh/remote-ops';
 import * as z from 'zod';
 import { AdapterError } from '../errors.js';
 import { LIMITS } from '../limits.js';
@@ -59,7 +59,10 @@ const fsStat = defineHostTool({
   effect: reads,
   input: { path: pathArg, ...rootArgs },
   fields: { target: 'name' },
-  run: async ({ path }, { host, signal }) => withIsoTime(await host.files.stat(path, { signal })),
+  async run({ path }, { host, signal }) {
+    const stat = await host.files.stat(path, { signal });
+    return { ...stat, mtime: stat.mtime.toISOString() };
+  },
 });
 
 const fsList = defineHostTool({
@@ -73,10 +76,17 @@ const fsList = defineHostTool({
   input: { path: pathArg, limit: count, nextToken: optionalText, ...rootArgs },
   async run({ path, limit, nextToken }, { host, signal }) {
     const page = await host.files.list(path, { limit, nextToken: openToken(nextToken), signal });
+    // Spelling a time is the dearest part of an entry, and a folder's files often share theirs.
+    const times = new Map(page.entries.map(({ mtime }) => [mtime.getTime(), '']));
+    for (const time of times.keys()) times.set(time, new Date(time).toISOString());
     return {
-      entries: page.entries.map(({ name, type, size, mtime, mode }) =>
-        withIsoTime({ name, type, size, mtime, mode }),
-      ),
+      entries: page.entries.map(({ name, type, size, mtime, mode }) => ({
+        name,
+        type,
+        size,
+        mtime: times.get(mtime.getTime()),
+        mode,
+      })),
       // The library's token spells the last name, which may have been masked.
       ...(page.nextToken && { nextToken: seal(page.nextToken) }),
     };
@@ -128,10 +138,6 @@ function openToken(sealed: string | undefined): string | undefined {
   throw new AdapterError('EBADREQ', 'nextToken is not one that this run of the server returned', {
     hint: 'Pass it exactly as it came, or leave it out to start again.',
   });
-}
-
-function withIsoTime<Stat extends FileStat>(stat: Stat): Omit<Stat, 'mtime'> & { mtime: string } {
-  return { ...stat, mtime: stat.mtime.toISOString() };
 }
 
 function readHint({
