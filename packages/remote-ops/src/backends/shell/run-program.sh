@@ -13,20 +13,22 @@ read_piece() {
     { dd iflag=fullblock bs="$length" count=1 || dd bs="$length" count=1; } 2>/dev/null
     echo .
   )
-  [ "$piece" != . ] || exit 1
-  piece=${piece%.}
 }
 
 # Adding each piece to a variable would copy all that came before it.
 print_pieces() {
-  while printf %s "$piece" && length=$((length - $(printf %s "$piece" | wc -c))) && [ "$length" -gt 0 ]; do
+  while [ "$piece" != . ] && piece=${piece%.} && printf %s "$piece"; do
+    length=$((length - $(printf %s "$piece" | wc -c)))
+    [ "$length" -gt 0 ] || return 0
     read_piece
   done
+  return 1
 }
 
+# Each use of a long variable takes time, so a whole program keeps its dot, which joins the comment.
 read_piece
 case $piece in
-  "$mark"*"$mark") eval "$piece" ;;
+  "$mark"*"$mark".) eval "$piece" ;;
   *)
     program=$(print_pieces) || exit 1
     case $program in "$mark"*"$mark") eval "$program" ;; *) exit 1 ;; esac
