@@ -26,7 +26,7 @@ export async function* findIdentities(sources: IdentitySources): AsyncGenerator<
   const { settings, keyring, onSkip } = sources;
   let listing: Promise<Identity[]> | undefined;
   const agent = (): Promise<Identity[]> => (listing ??= listAgent(sources));
-  const certificates = await readCertificates(sources);
+  const certificates = readCertificates(sources);
   const withCertificates = (identity: Identity): Identity[] => [
     ...[...certificates]
       .filter(([, blob]) => plainKey(blob).equals(identity.blob))
@@ -34,7 +34,7 @@ export async function* findIdentities(sources: IdentitySources): AsyncGenerator<
     identity,
   ];
 
-  const keys = sources.namedKeys ? await keyring.keys() : [];
+  const keys = sources.namedKeys ? keyring.keys() : [];
   for await (const named of settings.agentSocket ? likeliestFirst(keys, agent) : keys) {
     if (named.certificate) certificates.set(`certificate of ${named.label}`, named.certificate);
     try {
@@ -90,12 +90,9 @@ function certificatesOf(identity: Identity, held: Identity[]): Identity[] {
   return held.filter(({ blob }) => isCertificate(blob) && plainKey(blob).equals(identity.blob));
 }
 
-async function readCertificates({
-  keyring,
-  onSkip,
-}: IdentitySources): Promise<Map<string, Buffer>> {
+function readCertificates({ keyring, onSkip }: IdentitySources): Map<string, Buffer> {
   const certificates = new Map<string, Buffer>();
-  for (const [path, blob] of await keyring.certificates()) {
+  for (const [path, blob] of keyring.certificates()) {
     if (blob && isCertificate(blob)) certificates.set(`certificate ${path}`, blob);
     else onSkip(`certificate ${path}`, new Unusable('it is missing, or is not a certificate'));
   }

@@ -1,4 +1,4 @@
-import { readFile, stat } from 'node:fs/promises';
+import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { resolveLocalPath } from '../config/local-path.js';
 import type { HostSettings } from '../config/types.js';
@@ -26,13 +26,14 @@ export interface NamedKey {
   certificate: Buffer | undefined;
 }
 
-/** One destination's keys. Files are read for each login, but a key is decrypted only once. */
+/**
+ * One destination's keys. Files are read for each login, but a key is decrypted only once. As with ssh
+ * config, the reads are synchronous: they take far less than a trip through the thread pool.
+ */
 export class Keyring {
   readonly #settings: HostSettings;
   readonly #options: KeyringOptions;
   readonly #byText = new Map<string, PrivateKey>();
-
-  #previewed: Promise<NamedKey[]> | undefined;
 
   constructor(settings: HostSettings, options: KeyringOptions) {
     this.#settings = settings;
@@ -40,28 +41,16 @@ export class Keyring {
   }
 
   /** Inline, then by path, then ssh config's, or else the default keys that exist. */
-  keys(): Promise<NamedKey[]> {
-    const keys = this.#previewed ?? this.#read();
-    this.#previewed = undefined;
-    return keys;
-  }
-
-  /** As `keys`, whose next call then need not read them again. */
-  preview(): Promise<NamedKey[]> {
-    return (this.#previewed = this.#read());
-  }
-
-  async #read(): Promise<NamedKey[]> {
+  keys(): NamedKey[] {
     const { privateKey, privateKeyPath, keyDirectory = '~/.ssh' } = this.#options;
     const { identityFiles, defaultIdentities } = this.#settings;
     const named = [...(privateKeyPath ? [this.#absolute(privateKeyPath)] : []), ...identityFiles];
     const defaults = defaultIdentities
       ? DEFAULT_KEYS.map((name) => join(this.#absolute(keyDirectory), name))
       : [];
-    const files = await Promise.all(
-      [...new Set([...named, ...defaults])].map((path) => this.#load(path, named.includes(path))),
+    const keys = [...new Set([...named, ...defaults])].flatMap(
+      (path) => this.#load(path, named.includes(path)) ?? [],
     );
-    const keys = files.filter((file) => file !== undefined);
     if (!privateKey) return keys;
     const key = this.#parse(new Secret(privateKey).reveal());
     return [
@@ -71,18 +60,14 @@ export class Keyring {
   }
 
   /** Each `CertificateFile` by its path, with undefined for one that cannot be read. */
-  async certificates(): Promise<[string, Buffer | undefined][]> {
-    return Promise.all(
-      this.#settings.certificateFiles.map(async (path) => [path, await readPublic(path)]),
-    );
+  certificates(): [string, Buffer | undefined][] {
+    return this.#settings.certificateFiles.map((path) => [path, readPublic(path)]);
   }
 
-  async #load(path: string, named: boolean): Promise<NamedKey | undefined> {
-    const [text, publicBlob, certificate] = await Promise.all([
-      readKeyFile(path).catch((error: unknown) => error as NodeJS.ErrnoException),
-      readPublic(`${path}.pub`),
-      readPublic(`${path}-cert.pub`),
-    ]);
+  #load(path: string, named: boolean): NamedKey | undefined {
+    const text = readKeyFile(path);
+    const publicBlob = readPublic(`${path}.pub`);
+    const certificate = readPublic(`${path}-cert.pub`);
     const label = `key ${path}`;
     if (typeof text === 'string') {
       const key = this.#parse(text);
@@ -90,9 +75,8 @@ export class Keyring {
       const blob = key.publicBlob ?? (hidden ? publicBlob : undefined);
       return { label, path, key, publicBlob: blob, certificate };
     }
-    const missing = text.code === 'ENOENT';
-    if (missing && !named && !publicBlob) return undefined;
-    const reason = missing ? 'no such file' : `it cannot be read (${messageOf(text)})`;
+    if (!text && !named && !publicBlob) return undefined;
+    const reason = text ? `it cannot be read (${text.problem})` : 'no such file';
     return { label, path, key: new Unusable(reason, `Check ${path}.`), publicBlob, certificate };
   }
 
@@ -110,14 +94,20 @@ export class Keyring {
   }
 }
 
-async function readKeyFile(path: string): Promise<string> {
-  // Reading a device or a pipe might never end.
-  const stats = await stat(path);
-  if (!stats.isFile() || stats.size > LARGEST_KEY_FILE)
-    throw new Error('not a file of up to 1 MiB');
-  return readFile(path, 'utf8');
+/** Undefined if there is no such file. */
+function readKeyFile(path: string): string | { problem: string } | undefined {
+  try {
+    const stats = statSync(path, { throwIfNoEntry: false });
+    if (!stats) return undefined;
+    // Reading a device or a pipe might never end.
+    const isReadable = stats.isFile() && stats.size <= LARGEST_KEY_FILE;
+    return isReadable ? readFileSync(path, 'utf8') : { problem: 'not a file of up to 1 MiB' };
+  } catch (error) {
+    return { problem: messageOf(error) };
+  }
 }
 
-function readPublic(path: string): Promise<Buffer | undefined> {
-  return readKeyFile(path).then(parsePublicLine, () => undefined);
+function readPublic(path: string): Buffer | undefined {
+  const text = readKeyFile(path);
+  return typeof text === 'string' ? parsePublicLine(text) : undefined;
 }

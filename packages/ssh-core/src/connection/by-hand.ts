@@ -129,7 +129,7 @@ async function argsFor(
     const target = `[${settings.hostname}]:${settings.port}`;
     proxy = [ssh.path, '-W', target, ...jump].map(quoteForShell).join(' ');
   }
-  const keys = await new Keyring(settings, { ...options, home }).keys();
+  const keys = new Keyring(settings, { ...options, home }).keys();
   const { knownHostsPath, strictHostKeyChecking } = options;
   const files = {
     keys: keys.flatMap(({ path }) => path ?? []),

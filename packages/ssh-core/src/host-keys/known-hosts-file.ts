@@ -21,7 +21,7 @@ export class KnownHostsFile {
     this.problem = undefined;
     this.#lines = [''];
     try {
-      if (statSync(this.path).isFile())
+      if (statSync(this.path, { throwIfNoEntry: false })?.isFile())
         this.#lines = decodeText(readFileSync(this.path)).split('\n');
     } catch (error) {
       if (!isMissing(error)) this.problem = messageOf(error);

@@ -34,7 +34,7 @@ export async function needInConfig(
     if (prefersKerberos) return { reason: 'Kerberos', optional: true };
   }
   if (auth === 'password' || auth === 'agent' || password !== undefined) return undefined;
-  const [first] = await plan.keyring.preview();
+  const [first] = plan.keyring.keys();
   const reason = first && whyOnlySshCanUse(first, plan);
   if (!reason) return undefined;
   const held = await agentKeys(plan, signal);
@@ -45,7 +45,7 @@ export async function needInConfig(
 }
 
 /** What a failure of the built-in transport shows. */
-export async function needAfter(error: unknown, plan: LoginPlan): Promise<Need | undefined> {
+export function needAfter(error: unknown, plan: LoginPlan): Need | undefined {
   if (!hasCode(error, 'ECONN', 'EUNSUPPORTED', 'EHOSTKEY', 'EAUTH') || error.details.hop)
     return undefined;
   const { offered = [] } = error.code === 'ECONN' ? error.details : {};
@@ -61,7 +61,7 @@ export async function needAfter(error: unknown, plan: LoginPlan): Promise<Need |
 
   const { serverMethods = [], attempts = [] } = error.details;
   const { keywords } = plan.settings.openSsh;
-  const keys = serverMethods.includes('publickey') ? await plan.keyring.keys() : [];
+  const keys = serverMethods.includes('publickey') ? plan.keyring.keys() : [];
   const untried = keys.filter(({ label }) =>
     attempts.some(({ credential, outcome }) => credential === label && outcome === 'skipped'),
   );

@@ -75,7 +75,7 @@ async function logIn(
   const isDirect = !proxy && !plan.throughJump;
   // ssh reads keys only from files. This one lasts no longer than the login.
   const inline = privateKey ? [master.folder.write('key', keyFileText(privateKey))] : [];
-  const named = (await plan.keyring.keys()).flatMap(({ path }) => path ?? []);
+  const named = plan.keyring.keys().flatMap(({ path }) => path ?? []);
   const { userFiles, expectedType } = await trust.load();
   const config: ConfigLines = [
     ['ProxyCommand', passesSocket ? withoutTokens(proxy.command) : undefined],

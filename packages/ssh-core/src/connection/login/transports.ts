@@ -89,7 +89,7 @@ export class Transports {
       return await builtIn();
     } catch (error) {
       if (signal.aborted || !(error instanceof SshError)) throw error;
-      const need = (await needAfter(error, plan)) ?? (error.code === 'EAUTH' ? known : undefined);
+      const need = needAfter(error, plan) ?? (error.code === 'EAUTH' ? known : undefined);
       if (!need) throw error;
       const ssh = sshFor(plan);
       if (ssh instanceof Error) throw lacking(plan, need, ssh, error);
