@@ -7,7 +7,8 @@ import { nameFromBytes } from '../../paths/name-bytes.js';
  * host clears up, where a kill would leave the stage behind.
  */
 export class Feed {
-  readonly stdin = new PassThrough({ highWaterMark: 256 * 1024 });
+  /** With a small buffer, the host starts on a tree while we still read its files. */
+  readonly stdin = new PassThrough({ highWaterMark: 32 * 1024 });
   /** Whether the host may have had all that it needs to go ahead. */
   complete = false;
   /** The staged file that may be filled by other means. Undefined if the program has ended. */
